@@ -1,0 +1,1 @@
+"""Files turned into datasets; column kinds; expressions. Knows nothing of models."""

@@ -1,0 +1,1 @@
+"""Losses, penalties, solvers, inference and validation: arrays in, frozen results out."""

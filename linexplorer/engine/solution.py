@@ -1,0 +1,87 @@
+"""What solvers return."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from linexplorer.arrays import Floats, Rows
+from linexplorer.engine.design import Design
+from linexplorer.engine.problem import Settings
+from linexplorer.feedback import Progress, unwatched
+
+Metrics = Mapping[str, float]
+"""By public name, without those that are undefined.
+
+Regression: rmse, r2, risk (mean squared error) and sse.
+Classification: accuracy, correct and, where there are probabilities, log_loss (a mean).
+"""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Solution(ABC):
+    settings: Settings
+    n_classes: int = 0
+    has_probabilities: bool = False
+    converged: bool = True
+
+    @abstractmethod
+    def predict(self, design: Design, rows: Rows = slice(None), progress: Progress = unwatched) -> Floats:
+        """Fitted values of shape (rows,), or class scores of shape (rows, classes).
+
+        The highest score is the predicted class. With `has_probabilities`, the scores' softmax gives them.
+        `design` has the fitted terms, over any sources. A row with a NaN in it gives NaN.
+        """
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearSolution(Solution):
+    """One function b + wᵀx for regression and for two classes; otherwise one for each class."""
+
+    intercepts: Floats
+    """Shape (functions,), in the data's units."""
+    weights: Floats
+    """Shape (functions, terms), in the data's units."""
+    means: Floats
+    deviations: Floats
+    """Each term's mean and standard deviation over the fitted rows."""
+    scales: Floats
+    """What each term was divided by before the penalty: `weights * scales` is the penalised scale."""
+    cut: float = 0.0
+    """With two classes, the value of b + wᵀx on the boundary."""
+    constant: tuple[int, ...] = ()
+    dependent: tuple[int, ...] = ()
+    """Terms that are constant, and terms that take part in an exact dependence."""
+    separation: Literal["none", "partial", "complete"] = "none"
+    residual_scale: float | None = None
+    """The scale that an M-estimate settled on."""
+
+    def functions(self, design: Design, rows: Rows = slice(None), progress: Progress = unwatched) -> Floats:
+        """b + wᵀx, of shape (rows, functions)."""
+        return design.block(rows) @ self.weights.T + self.intercepts
+
+    def predict(self, design: Design, rows: Rows = slice(None), progress: Progress = unwatched) -> Floats:
+        values = self.functions(design, rows, progress)
+        if self.n_classes == 0:
+            return values[:, 0]
+        if self.n_classes == 2:
+            return np.column_stack([np.zeros(len(values)), values[:, 0] - self.cut])
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """Arrays have shape (functions, 1 + terms), the intercept first; NaN marks what was not estimated."""
+
+    std_errors: Floats
+    statistics: Floats
+    p_values: Floats
+    lower: Floats
+    upper: Floats
+    """The 95% confidence interval."""
+    df: float
+    """The degrees of freedom of t; infinite where the statistic is z."""
+    summary: Metrics
+    """Those that apply of adj_r2, residual_se, f, f_p_value, aic, bic, log_likelihood and pseudo_r2."""

@@ -1,0 +1,1 @@
+"""Results written to files: figures, parameters, rows, scripts and the report."""

@@ -1,0 +1,1 @@
+"""Results turned into plot descriptions, without Qt or matplotlib."""

@@ -1,0 +1,1 @@
+"""Draws a plot description with pyqtgraph and reports gestures."""
