@@ -1,10 +1,11 @@
 """What every model offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from linexplorer.arrays import Floats, Mask, Rows
+from linexplorer.arrays import Floats, Ints, Mask, Rows
 from linexplorer.engine.design import Design
 from linexplorer.engine.problem import Problem, Settings
 from linexplorer.engine.solution import Inference, Metrics, Solution
@@ -50,4 +51,23 @@ class Solver(ABC):
 
     def robust_weights(self, solution: Solution, rows: Rows = slice(None)) -> Floats | None:
         """How much each row counts in a robust fit, from 0 to 1."""
+        return None
+
+    def fold_losses(
+        self, settings: Sequence[Settings], folds: Ints, progress: Progress = unwatched
+    ) -> Floats | None:
+        """A shortcut for k-fold validation, or None where there is none and the caller must refit.
+
+        `folds` gives each table row's fold from 0, or −1 for an unused row. Each fold is scored by a fit to
+        the others, with scaling learnt from them. The mean held-out losses have shape (folds, settings).
+        """
+        return None
+
+    def leave_one_out(
+        self, settings: Sequence[Settings], progress: Progress = unwatched
+    ) -> tuple[Floats, Floats] | None:
+        """A shortcut for leave-one-out validation, on the overall scaling, or None where there is none.
+
+        The mean held-out loss and its standard error, each of shape (settings,).
+        """
         return None

@@ -1,0 +1,131 @@
+"""Work on the rows a block at a time: it stays in cache, frees the GIL, and can be cancelled."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+import numpy as np
+
+from linexplorer.arrays import Mask, Rows
+from linexplorer.feedback import Progress, unwatched
+
+T = TypeVar("T")
+
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Past a few threads, memory bandwidth and the GIL are the limit.
+_WORKERS = min(_CORES, 4)
+_THREAD_NAME = "linexplorer-blocks"
+_LEAST_BLOCK_SECONDS = 2e-4
+_LEAST_TOTAL_SECONDS = 4e-3
+
+
+class _Pool:
+    """The shared threads. While they work, BLAS keeps to one thread each, or they would fight for cores."""
+
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(_WORKERS, _THREAD_NAME)
+        self._lock = threading.Lock()
+        self._users = 0
+        self._libraries: Any = None
+        self._limit: Any = None
+
+    @contextmanager
+    def borrowed(self) -> Iterator[ThreadPoolExecutor]:
+        with self._lock:
+            if self._libraries is None:
+                from threadpoolctl import ThreadpoolController
+
+                self._libraries = ThreadpoolController().select(user_api="blas")
+            if self._users == 0:
+                self._limit = self._libraries.limit(limits=1)
+            self._users += 1
+        try:
+            yield self._executor
+        finally:
+            with self._lock:
+                self._users -= 1
+                if self._users == 0:
+                    self._limit.restore_original_limits()
+
+
+_POOL = _Pool()
+
+
+def map_blocks(
+    work: Callable[[slice], T], n_rows: int, block_rows: int, progress: Progress = unwatched
+) -> list[T]:
+    """`work(block)` for each run of `block_rows` rows, in order.
+
+    Blocks are timed, and the rest go to the shared threads if that will pay, so `work` must be
+    safe to run beside itself. `progress` is called on this thread only. No block runs after the return.
+    """
+    blocks = [slice(start, min(start + block_rows, n_rows)) for start in range(0, n_rows, block_rows)]
+    results: list[T] = []
+    seconds = float("inf")
+    while len(results) < len(blocks):
+        progress(len(results) / len(blocks))
+        if results and _threads_pay(seconds, len(blocks) - len(results)):
+            _finish_in_threads(work, blocks, results, progress)
+            break
+        started = time.perf_counter()
+        results.append(work(blocks[len(results)]))
+        seconds = time.perf_counter() - started
+    return results
+
+
+def _threads_pay(block_seconds: float, blocks_left: int) -> bool:
+    return (
+        _WORKERS > 1
+        and blocks_left > 1
+        and block_seconds > _LEAST_BLOCK_SECONDS
+        and block_seconds * blocks_left > _LEAST_TOTAL_SECONDS
+        and not threading.current_thread().name.startswith(_THREAD_NAME)
+    )
+
+
+def _finish_in_threads(
+    work: Callable[[slice], T], blocks: list[slice], results: list[T], progress: Progress
+) -> None:
+    waiting = deque(blocks[len(results) :])
+    running: deque[Future[T]] = deque()
+    with _POOL.borrowed() as executor:
+        try:
+            while waiting or running:
+                # A short queue lets a second caller's blocks in between ours.
+                while waiting and len(running) < 2 * _WORKERS:
+                    # The context carries the caller's np.errstate.
+                    running.append(executor.submit(copy_context().run, work, waiting.popleft()))
+                results.append(running.popleft().result())
+                progress(len(results) / len(blocks))
+        finally:
+            wait([future for future in running if not future.cancel()])
+
+
+def block_rows_for(n_columns: int) -> int:
+    """How many rows of this many float columns make a block of a few megabytes."""
+    return max(64, min(32_768, 2**19 // max(n_columns, 1)))
+
+
+def chosen(mask: Mask, block: slice) -> Rows:
+    """The rows of a block that the mask keeps: the slice itself where that is all, which avoids a gather."""
+    part = mask[block]
+    return block if part.all() else np.flatnonzero(part) + (block.start or 0)
+
+
+def count_rows(rows: Rows, n_rows: int) -> int:
+    """How many of a table's `n_rows` rows these are."""
+    return len(range(n_rows)[rows]) if isinstance(rows, slice) else len(rows)
+
+
+def part_of(rows: Rows, n_rows: int, block: slice) -> Rows:
+    """The table rows at the positions `block` of `rows`."""
+    if not isinstance(rows, slice):
+        return rows[block]
+    part = range(n_rows)[rows][block]
+    return slice(part.start, part.stop if part.stop >= 0 else None, part.step)
