@@ -86,10 +86,11 @@ def blanked(cells: Cells, blank: Mask) -> Cells:
 
 
 def trimmed(cells: Cells, characters: str = " \t\n\r\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff") -> Cells:
+    """The same object if there is nothing to trim."""
     if not held(cells, bytes({character.encode()[0] for character in characters})):
         return cells
-    cells = pc.utf8_trim(cells, characters)
-    return blanked(cells, lengths(cells) == 0)
+    bare = pc.utf8_trim(cells, characters)
+    return cells if np.array_equal(lengths(bare), lengths(cells)) else blanked(bare, lengths(bare) == 0)
 
 
 def taken(cells: Cells, rows: Ints) -> Cells:

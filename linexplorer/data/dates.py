@@ -49,7 +49,7 @@ _MONTH_YEAR = re.compile(r"(?:(?P<month>\d\d?)/|q(?P<quarter>[1-4])[- ])(?P<year
 
 
 def parse_date(text: str, order: DateOrder = "ymd") -> float:
-    """NaN unless it is a date. `order` settles only `03/04/21` and the like. A time with a zone becomes UTC."""
+    """NaN unless it is a date. `order` settles `03/04/21` and the like. A time with a zone becomes UTC."""
     if len(text) > 60:
         return math.nan
     time = _TIME.search(text) if ":" in text else None
@@ -87,7 +87,7 @@ def parse_dates(cells: Cells, order: DateOrder) -> Floats:
 
 
 def fitting_orders(cells: Cells) -> tuple[DateOrder, ...]:
-    """The orders under which the most cells are dates, the likeliest first. Empty where order plays no part."""
+    """The orders under which the most cells are dates, likeliest first. Empty where order plays no part."""
     days: set[str] = set()
     for _, part in cell.slices(cells):
         doubtful = cell.blanked(part, ~cell.matches(part, r"^([A-Za-z]+,? )?\d\d?[-/.] ?\d\d?[-/.]"))

@@ -1,11 +1,12 @@
 """Formulas and conditions over a table's columns."""
 
 import re
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 
-from linexplorer.arrays import Mask
+from linexplorer.arrays import Floats, Mask
 from linexplorer.data import operands
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
@@ -32,7 +33,7 @@ __all__ = ["FUNCTIONS", "columns_used", "condition", "evaluate", "literal", "par
 
 FUNCTIONS = {name: f"{function.usage}: {function.meaning}" for name, function in BY_NAME.items()}
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,

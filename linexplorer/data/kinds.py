@@ -116,7 +116,7 @@ def _level_values(column: Column, kind: Kind) -> Floats:
 
 
 def _numbers_as_dates(values: Floats) -> Floats:
-    """By their size, the numbers are years, a spreadsheet's days, YYYYMMDD, or Unix seconds or milliseconds."""
+    """By their size, they are years, a spreadsheet's days, YYYYMMDD, or Unix seconds or milliseconds."""
     finite = np.where(np.isfinite(values), values, np.nan)
     low, high = np.fmin.reduce(finite, initial=np.inf), np.fmax.reduce(finite, initial=-np.inf)
     if 1000 <= low <= high < 3000 or 1000_01_01 <= low <= high < 3000_01_01:

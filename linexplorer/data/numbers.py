@@ -1,7 +1,6 @@
 """Numbers as people write them. Arrow converts the digits, with correct rounding."""
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import Literal
 
@@ -15,12 +14,12 @@ from linexplorer.data.cells import Cells
 from linexplorer.data.read_options import Decimal
 
 Evidence = Literal[".", ",", "either", "none"]
-"""The decimal mark that a column shows: "either" for `1,234` alone, and "none" where it makes no difference."""
+"""The decimal mark that a column shows: "either" for `1,234` alone, and "none" where it has none."""
 
 # Each pattern serves both Python's `re` and Arrow's RE2.
 _GAP = (
-    r"(?i)^(?:n\.?[ /]?[ad]\.?|-?nan|nat|<na>|null|\(null\)|none|nil|missing|unknown|not available|\\N|k\.a\."
-    r"|[-–—−.…*?_:#]+|#[a-z/0]+[!?]|#n/a|#nv|err:[0-9]+)$"
+    r"(?i)^(?:n\.?[ /]?[ad]\.?|-?nan|nat|<na>|null|\(null\)|none|nil|missing|unknown|not available"
+    r"|\\N|k\.a\.|[-–—−.…*?_:#]+|#[a-z/0]+[!?]|#n/a|#nv|err:[0-9]+)$"
 )
 _SPACES = " \u00a0\u2009\u202f"
 _GROUP_MARKS = _SPACES + "'’"
@@ -34,6 +33,7 @@ _CURRENCY = rf"(?:[{_SYMBOLS}]|(?:{'|'.join(_DOLLAR_PREFIXES)})\$|{'|'.join(_CUR
 _ZERO = f"^(?:{_CURRENCY}{_SPACE}[-–]|[-–]{_SPACE}{_CURRENCY})$"
 _NEGATIVE = "^[^0-9]*[-−–(]|-$"
 _INFINITY = "(?i)^[-+−]?(?:inf|infinity|∞)$"
+_SURELY_A_FRACTION = re.compile(r"-?(0?[.,]\d+|\d+[.,](\d\d?|\d{4,}))$")
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 
@@ -72,10 +72,8 @@ def decimal_evidence(cells: Cells) -> Evidence:
     marks = cell.held(cells, b".,")
     if not marks:
         return "none"
-    if marks == b"." and any(
-        re.match(r"-?(0?\.\d|\d+\.(\d\d?|\d{4,})$)", text) for text in cell.texts(cells[:8])
-    ):
-        return "."
+    if len(marks) == 1 and any(map(_SURELY_A_FRACTION.match, cell.texts(cells[:8]))):
+        return "." if marks == b"." else ","
     votes, undecided = 0, False
     for _, part in cell.slices(cells):
         point, comma = (cell.matches(part, pattern) for pattern in _NUMBER.values())
@@ -94,14 +92,21 @@ def parse_numbers(cells: Cells, decimal: Decimal) -> Floats:
     return values
 
 
-def _parse(cells: Cells) -> Floats:
-    with suppress(pa.ArrowInvalid):
+def plain_numbers(cells: Cells) -> Floats | None:
+    """None unless every cell is empty or a number as a program writes it."""
+    try:
         _cast(cells[:64])  # a cast that fails is slow, so find out on a few
         return _cast(cells)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _parse(cells: Cells) -> Floats:
+    if (values := plain_numbers(cells)) is not None:
+        return values
     cells = cell.blanked(cells, gaps(cells))
-    with suppress(pa.ArrowInvalid):
-        _cast(cells[:64])
-        return _cast(cells)
+    if (values := plain_numbers(cells)) is not None:
+        return values
     digits = pc.utf8_trim(cell.blanked(cells, ~cell.matches(cells, _NUMBER["."])), _DECORATION)
     for mark, plain in {**dict.fromkeys("," + _GROUP_MARKS, ""), "−": "-"}.items():
         if cell.held(digits, mark.encode()[-1:]):

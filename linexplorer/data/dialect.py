@@ -1,0 +1,77 @@
+"""How a text file separates and quotes its cells: whichever way makes the best table of its first lines."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from linexplorer.data.profile import content_of
+from linexplorer.data.records import Dialect, Lines, Record, records
+from linexplorer.feedback import UserError
+
+_NO_SEPARATOR = "\x1f"
+_CANDIDATES = (",", "\t", ";", "|", " ", _NO_SEPARATOR)
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
+_UNSPLIT = re.compile(r'[;\t|]|,\S|^"|"$|\d +-?\d')
+
+
+def declared_separator(first_line: str) -> str | None:
+    found = _DECLARATION.match(first_line)
+    return found[1] if found else None
+
+
+def find_dialect(head: Sequence[str], separator: str | None) -> Dialect:
+    text = "".join(head)
+    if separator is not None:
+        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+            raise UserError(f"“{separator}” cannot be the separator. Give one character, such as ; or a tab.")
+        return _with_quoting(text, separator)
+    lines = [line for line in head if line.strip() and not line.startswith("#")] or head
+    present = [candidate for candidate in _CANDIDATES if candidate in text or candidate == _NO_SEPARATOR]
+    dialects = [_with_quoting(text, candidate) for candidate in present]
+    return max(dialects, key=lambda dialect: _score(split(lines, dialect), dialect.separator))
+
+
+def shown_separator(dialect: Dialect) -> str | None:
+    """None for a file of one column."""
+    return None if dialect.separator == _NO_SEPARATOR else dialect.separator
+
+
+def split(head: Sequence[str], dialect: Dialect) -> list[Record]:
+    lines = Lines(io.StringIO())
+    lines.put_back.extend(head)
+    return list(records(lines, dialect))
+
+
+def _with_quoting(text: str, separator: str) -> Dialect:
+    edge = re.escape(separator) + r"\n"
+    quote = '"'
+    if "'" in text and '"' not in text and separator != "'":
+        opened = len(re.findall(f"[{edge}]'", "\n" + text))
+        closed = len(re.findall(f"[{edge}]'(?:[^'\\n]|''|\\\\')*'(?=[{edge}])", "\n" + text))
+        quote = "'" if 0 < opened <= closed else quote
+    escaped = f"\\{quote}" in text and re.search(rf"\\{quote}[^{edge}{quote}]", text)
+    return Dialect(separator, quote, "\\" if escaped else None)
+
+
+def _score(rows: Sequence[Record], separator: str) -> float:
+    """The share of rows that have the usual width, times how much their cells look like single values."""
+    widths = Counter(len(row.cells) for row in rows)
+    width = max(widths, key=lambda width: widths[width] * width, default=1)
+    if width == 1 and separator != _NO_SEPARATOR:
+        return 0.0
+    usual = [row for row in rows if len(row.cells) == width]
+    cells = [text.strip() for row in usual[:: len(usual) // 20 + 1] for text in row.cells[:30]]
+    # A row of another width that is split all the same is still a sign of this separator.
+    split_otherwise = sum(count for other, count in widths.items() if other not in (1, width))
+    regularity = (len(usual) + split_otherwise / 2) / max(len(rows), 1)
+    plausibility = sum(map(_plausibility, cells)) / max(len(cells), 1)
+    return regularity * plausibility * (0.85 if separator == " " else 1)
+
+
+def _plausibility(text: str) -> float:
+    if content_of(text) != "text":
+        return 1.0
+    if _UNSPLIT.search(text) or text.endswith(","):
+        return 0.15
+    return 0.5 if "," in text else 0.8

@@ -1,0 +1,184 @@
+"""Where the header and the data are, judged from a table's first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from linexplorer.data.profile import Profile, content_of, filled_count, is_comment
+from linexplorer.data.read_options import ReadOptions
+from linexplorer.data.records import Record
+from linexplorer.feedback import UserError
+
+_ANNOTATION = re.compile(
+    r"[\[({].*[\])}]|.*\?|[%‰°$€£].{0,4}|[^\s/]{1,5}/[^\s/]{1,5}"
+    r"|[kcmµunMG]?(?:[mgslLVAWJN]|Pa|Hz|Wh|mol|bar)[23²³]?|h|K|ha|ft|in|lbs?|min|sec|yrs?|years|days|pp[mb]|USD|EUR"
+    r"|(?i:units?|text|string|int|integer|float|double|numeric)"
+)
+"""A unit, a question, an ID or a type: what is written under a name."""
+_METADATA = re.compile(
+    r"(?i).*:$|(?:source|title|author|report|export|generat|creat|download|project|file)\w*\b"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    """As written, and one for each column."""
+    header_line: int
+    """0 where there is no header."""
+    first_line: int
+    skipped: list[Record]
+    """Whatever else comes before the data."""
+    profile: Profile
+    has_row_names: bool
+
+
+def find_layout(head: Sequence[Record], options: ReadOptions) -> Layout:
+    rows = [Record(row.line, [text.strip() for text in row.cells]) for row in head]
+    rows = [row for row in rows if any(row.cells) and row.line <= (options.last_row or row.line)]
+    start = options.first_row or (options.header_row or 0) + 1
+    body = [row.cells for row in rows if row.line >= start]
+    body = [cells for cells in body if not is_comment(cells)] or body
+    profile = Profile.of(body)
+    widths = Counter(map(len, body))
+    width = max(widths, key=lambda width: (widths[width] * width, width), default=0)
+
+    header = _find_header(rows, profile, width) if options.header_row is None else _asked(rows, options)
+    if header and header.line >= (options.first_row or header.line + 1):
+        header = None
+    header_line = header.line if header else 0
+    below = [row for row in rows if row.line > header_line]
+    first_line = options.first_row or _first_data_line(below, profile, header, options.header_row == 0)
+    data = [row.cells for row in below if row.line >= first_line and not is_comment(row.cells)]
+
+    names = _header_names(header.cells, width) if header else [""] * max(map(len, data), default=width)
+    labels = [cells[0] for cells in data if len(cells) == width]
+    has_row_names = (
+        len(names) == width - 1
+        and any(cells[-1] for cells in data if len(cells) == width)
+        and len(set(labels)) == len(labels)
+    )
+    names = ["", *names] if has_row_names else names + [""] * (width - len(names))
+    skipped = [row for row in rows if row.line < first_line and row is not header]
+    return Layout(names, header_line, first_line, skipped, profile, has_row_names)
+
+
+def _asked(rows: Sequence[Record], options: ReadOptions) -> Record | None:
+    header = next((row for row in rows if row.line == options.header_row), None)
+    if options.header_row and header is None:
+        raise UserError(f"Line {options.header_row:,} is empty, so it cannot be the header.")
+    return header
+
+
+def _find_header(rows: Sequence[Record], profile: Profile, width: int) -> Record | None:
+    plain = [row for row in rows if not is_comment(row.cells)]
+    if not profile.typed:
+        full = [row for row in rows if profile.is_full(row.cells) and not re.match(r"#+ ", row.cells[0])]
+        return next((row for row in full if len(row.cells) >= width - 1), rows[0] if rows else None)
+    last = _last_heading(plain, profile)
+    if last is not None:
+        return _best_heading(plain[: last + 1], profile, width)
+    first = next((row for row in plain if profile.is_full(row.cells) or profile.is_data(row.cells)), None)
+    above = [row for row in rows if first is None or row.line < first.line]
+    for row in reversed(above):
+        names = _header_names(row.cells, width)
+        if len(names) == width and profile.is_wordy(names) and 2 * filled_count(names) >= profile.used:
+            return row
+    return first if first and profile.tally(first.cells)[1] else None
+
+
+def _last_heading(rows: Sequence[Record], profile: Profile) -> int | None:
+    """The heading nearest above the main body of data. A small table or a list of settings may precede it."""
+    found, data_rows = None, 0
+    for at, row in enumerate(rows):
+        values, words = profile.tally(row.cells)
+        set_apart = at > 0 and (row.line > rows[at - 1].line + 1 or not profile.is_full(rows[at - 1].cells))
+        if words > values and profile.is_full(row.cells):
+            far_more_below = data_rows <= 20 and 4 * data_rows < len(rows) - at
+            if found is None:
+                starts_table = not data_rows or (not values and (set_apart or far_more_below))
+            else:
+                is_new = row.cells != rows[found].cells
+                starts_table = is_new and (not data_rows or (not values and set_apart and far_more_below))
+        else:
+            may_start = not data_rows and (found is None or set_apart) and profile.is_full(row.cells)
+            starts_table = may_start and _is_numbered(rows[at : at + 2], profile)
+        if starts_table:
+            found, data_rows = at, 0
+        elif not words and (values or profile.is_full(row.cells)) and len(row.cells) > max(profile.typed):
+            data_rows += profile.is_full(row.cells) or found is not None
+    return found
+
+
+def _is_numbered(pair: Sequence[Record], profile: Profile) -> bool:
+    """Whether the first of two rows names its columns with years or other evenly spaced whole numbers."""
+
+    def run(cells: Sequence[str]) -> list[int]:
+        texts = [cells[at] for at in profile.typed if at < len(cells) and content_of(cells[at]) == "number"]
+        numbers = [int(text) for text in texts if text.isdecimal()]
+        steps = {after - before for before, after in pairwise(numbers)}
+        are_years = all(1800 <= number <= 2200 for number in numbers) and numbers == sorted(set(numbers))
+        return (
+            numbers
+            if len(numbers) == len(texts) > 1 and (are_years or (len(steps) == 1 and steps != {0}))
+            else []
+        )
+
+    numbers = run(pair[0].cells)
+    if len(pair) < 2 or not numbers:
+        return False
+    following = run(pair[1].cells)
+    if 1800 <= min(numbers) <= max(numbers) <= 2200:
+        return not following or not 1800 <= min(following) <= 2200
+    has_label = content_of(pair[0].cells[0]) != "number"
+    return len(numbers) > 2 and not following and (has_label or numbers[:2] == [0, 1])
+
+
+def _best_heading(rows: Sequence[Record], profile: Profile, width: int) -> Record:
+    """Of the headings stacked on the last row, the one with the names: no title, group or units."""
+    stack = [rows[-1]]
+    for row in reversed(rows[:-1]):
+        adjoins = row.line == stack[0].line - 1 or _is_annotation(stack[0].cells)
+        if not adjoins or not profile.is_wordy(row.cells):
+            break
+        stack.insert(0, row)
+    lowest_first = profile.used == 1 or (profile.used == 2 and len(stack) > 2)
+
+    def merit(row: Record) -> tuple[int, ...]:
+        cells = row.cells
+        fits = profile.is_full(cells) and not any(cells[width:])
+        are_names = not _is_annotation(cells) and not _METADATA.match(cells[0])
+        return fits, are_names, filled_count(cells), row.line if lowest_first else -row.line
+
+    return max(stack, key=merit)
+
+
+def _is_annotation(cells: Sequence[str]) -> bool:
+    written = [text for text in cells if text]
+    return 2 * sum(bool(_ANNOTATION.fullmatch(text)) for text in written) >= len(written)
+
+
+def _first_data_line(below: Sequence[Record], profile: Profile, header: Record | None, keep_all: bool) -> int:
+    """Passes over comments, and over the rows of units or questions under a header, or the titles without one."""
+    for row in below:
+        values, words = profile.tally(row.cells)
+        if header is None:
+            passed = not keep_all and not values and not profile.is_full(row.cells) and bool(row.cells[0])
+        else:
+            is_rule = all(re.fullmatch(r"[-=_+: ]{3,}|", text) for text in row.cells) and "--" in "".join(
+                row.cells
+            )
+            described = words > 1 or not row.cells[0] or _is_annotation(row.cells)
+            passed = is_rule or (words > values and described and (not values or _is_annotation(row.cells)))
+        if not passed and not (is_comment(row.cells) and (words or not profile.is_full(row.cells))):
+            return row.line
+    return (below[-1].line if below else header.line if header else 0) + 1
+
+
+def _header_names(cells: Sequence[str], width: int) -> list[str]:
+    """Without the mark of a header that is written as a comment. `#` and `# of rooms` are names."""
+    if cells[0] == "#" and len(cells) > width:
+        return list(cells[1:])
+    return [re.sub(r"^#+ *+(?!of\b)(?=[^#])", "", cells[0]), *cells[1:]]
