@@ -1,0 +1,74 @@
+"""Where the plots of a grid go: in frames of one size that line up, under one title and one legend."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from linexplorer.plots.legend import legend_entries, legend_in_columns, legend_in_rows
+from linexplorer.plots.marks import Look, Mark, Text
+from linexplorer.plots.page import Margins, Placing, lay_out
+from linexplorer.plots.plot import Grid
+from linexplorer.plots.scales import Rect
+from linexplorer.plots.typesetting import elided
+
+
+@dataclass(frozen=True, eq=False)
+class GridPage:
+    cells: list[tuple[Rect, Placing]]
+    cell_look: Look
+    marks: list[Mark]
+
+
+def lay_out_grid(grid: Grid, rect: Rect, look: Look) -> GridPage:
+    inner = rect.grown(-6 * look.scale)
+    marks: list[Mark] = []
+    if grid.title:
+        font = look.font(1.05, bold=True)
+        title = elided(grid.title, inner.width, font, look)
+        marks.append(
+            Text(inner.left + 4 * look.scale, inner.top + font.line / 2, title, font, look.theme.ink)
+        )
+        inner = inner._replace(top=inner.top + font.line)
+    if not grid.plots:
+        return GridPage([], look, marks)
+
+    # One legend serves all the plots, unless a label means different things in different ones.
+    entries = legend_entries(layer for plot in grid.plots for layer in plot.layers)
+    shared = len(entries) == max(len(legend_entries(plot.layers)) for plot in grid.plots)
+    if entries and shared:
+        if legend := legend_in_rows(entries, inner.width, 1, look):
+            marks += legend.marks(inner.right - legend.width, inner.top, look)
+            inner = inner._replace(top=inner.top + legend.height)
+        else:
+            legend = legend_in_columns(entries, inner.width * 0.25, inner.height, look)
+            marks += legend.marks(inner.right - legend.width, inner.top, look)
+            inner = inner._replace(right=inner.right - legend.width - 8 * look.scale)
+
+    columns = max(1, min(grid.columns, len(grid.plots)))
+    rows = math.ceil(len(grid.plots) / columns)
+    even = Rect(0, 0, inner.width / columns, inner.height / rows)
+    room = min(even.width / 220, even.height / 150) / look.scale
+    look = replace(look, scale=look.scale * min(1.0, max(0.8, room)))
+    placing = Placing(legend=not shared, in_grid=True)
+    needs = [lay_out(plot, None, even, look, placing).margins for plot in grid.plots]
+    across = [_widest(needs[column::columns]) for column in range(columns)]
+    down = [_widest(needs[row * columns : (row + 1) * columns]) for row in range(rows)]
+    xs = _edges(inner.left, inner.right, [need.left + need.right for need in across])
+    ys = _edges(inner.top, inner.bottom, [need.top + need.bottom for need in down])
+    cells = []
+    for place in range(len(grid.plots)):
+        row, column = divmod(place, columns)
+        least = Margins(across[column].left, down[row].top, across[column].right, down[row].bottom)
+        cells.append((Rect(xs[column], ys[row], xs[column + 1], ys[row + 1]), replace(placing, least=least)))
+    return GridPage(cells, look, marks)
+
+
+def _widest(needs: list[Margins]) -> Margins:
+    return Margins(*map(max, zip(*needs, strict=True)))
+
+
+def _edges(start: float, end: float, margins: list[float]) -> list[int]:
+    """Of cells that are equal but for their margins."""
+    frame = (end - start - sum(margins)) / len(margins)
+    sizes = [margin + frame if frame > 4 else (end - start) / len(margins) for margin in margins]
+    return [round(edge) for edge in accumulate(sizes, initial=start)]
