@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 
 from linexplorer.arrays import Floats, Rows
+from linexplorer.engine.basis import CentredForm
+from linexplorer.engine.blocks import block_rows_for, count_rows, map_blocks, part_of
 from linexplorer.engine.design import Design
 from linexplorer.engine.problem import Settings
 from linexplorer.feedback import Progress, unwatched
@@ -56,11 +58,31 @@ class LinearSolution(Solution):
     """Terms that are constant, and terms that take part in an exact dependence."""
     separation: Literal["none", "partial", "complete"] = "none"
     residual_scale: float | None = None
-    """The scale that an M-estimate settled on."""
+    """The scale that a robust fit settled on."""
+    centred: CentredForm | None = None
+
+    @property
+    def centred_form(self) -> CentredForm | None:
+        """The same function about the middle of the data, where the solver gave one and it still holds."""
+        form = self.centred
+        current = form is not None and form.weights is self.weights and form.intercepts is self.intercepts
+        return form if current else None
 
     def functions(self, design: Design, rows: Rows = slice(None), progress: Progress = unwatched) -> Floats:
         """b + wᵀx, of shape (rows, functions)."""
-        return design.block(rows) @ self.weights.T + self.intercepts
+        form = self.centred_form
+        values = np.empty((count_rows(rows, design.n_rows), len(self.intercepts)))
+
+        def work(block: slice) -> None:
+            part = part_of(rows, design.n_rows, block)
+            if form is None:
+                values[block] = design.block(part) @ self.weights.T + self.intercepts
+            else:
+                values[block, 0] = form.basis.block(design, part) @ form.coefficients
+
+        with np.errstate(over="ignore", invalid="ignore"):
+            map_blocks(work, len(values), block_rows_for(len(design.terms)), progress)
+        return values
 
     def predict(self, design: Design, rows: Rows = slice(None), progress: Progress = unwatched) -> Floats:
         values = self.functions(design, rows, progress)
