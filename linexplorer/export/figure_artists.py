@@ -16,6 +16,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
+from matplotlib.patheffects import Normal
+from matplotlib.patheffects import Stroke as Outline
 from matplotlib.text import Text as TextArtist
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
@@ -93,7 +95,7 @@ def _artist(mark: Mark, axes: Axes, fonts: Fonts) -> Artist:
                 parse_math=False,
             )
         case Stroke():
-            line = Line2D(mark.x, mark.y, mark.width, color=mark.colour, alpha=_share(mark.opacity))
+            line = Line2D(mark.x, mark.y, linewidth=mark.width, color=mark.colour, alpha=_share(mark.opacity))
             line.set(dashes=DASHES[mark.dash], solid_capstyle="butt", dash_capstyle="butt", snap=False)
             return line
         case Fill():
@@ -118,7 +120,7 @@ def _dots(dots: Dots, axes: Axes) -> Artist:
     round_one = dots.marker in ("circle", "ring")
     colours = np.tile(to_rgba(dots.colour), (np.size(dots.opacity), 1))
     colours[:, 3] = dots.opacity
-    return PathCollection(
+    collection = PathCollection(
         [Path.circle(radius=0.5) if round_one else Path(np.vstack([corners, corners[:1]]), closed=True)],
         sizes=[(dots.diameter - rim) ** 2],
         offsets=np.column_stack([dots.x, dots.y]),
@@ -128,6 +130,10 @@ def _dots(dots: Dots, axes: Axes) -> Artist:
         edgecolors=colours if dots.hollow else "none",
         linewidths=rim,
     )
+    if dots.casing:
+        casing = Outline(linewidth=rim + markers.casing_width(dots.diameter), foreground=dots.casing)
+        collection.set_path_effects([casing, Normal()])
+    return collection
 
 
 def _picture(picture: Picture, axes: Axes) -> Artist:
@@ -138,4 +144,5 @@ def _picture(picture: Picture, axes: Axes) -> Artist:
     interpolation = "bilinear" if picture.smooth else "nearest"
     image = AxesImage(axes, interpolation=interpolation, origin="upper", extent=(left, right, bottom, top))
     image.set_data(np.dstack([*straight, alpha]))
+    image.set_alpha(picture.opacity)
     return image

@@ -53,8 +53,12 @@ def lay_out_grid(grid: Grid, rect: Rect, look: Look) -> GridPage:
     needs = [lay_out(plot, None, even, look, placing).margins for plot in grid.plots]
     across = [_widest(needs[column::columns]) for column in range(columns)]
     down = [_widest(needs[row * columns : (row + 1) * columns]) for row in range(rows)]
-    xs = _edges(inner.left, inner.right, [need.left + need.right for need in across])
-    ys = _edges(inner.top, inner.bottom, [need.top + need.bottom for need in down])
+    beside, between = [need.left + need.right for need in across], [need.top + need.bottom for need in down]
+    width, height = (inner.width - sum(beside)) / columns, (inner.height - sum(between)) / rows
+    if shape := _image_shape(grid):
+        width, height = min(width, height * shape), min(height, width / shape)
+    xs = _edges(inner.left, inner.right, width, beside)
+    ys = _edges(inner.top, inner.bottom, height, between)
     cells = []
     for place in range(len(grid.plots)):
         row, column = divmod(place, columns)
@@ -67,8 +71,16 @@ def _widest(needs: list[Margins]) -> Margins:
     return Margins(*map(max, zip(*needs, strict=True)))
 
 
-def _edges(start: float, end: float, margins: list[float]) -> list[int]:
-    """Of cells that are equal but for their margins."""
-    frame = (end - start - sum(margins)) / len(margins)
-    sizes = [margin + frame if frame > 4 else (end - start) / len(margins) for margin in margins]
-    return [round(edge) for edge in accumulate(sizes, initial=start)]
+def _image_shape(grid: Grid) -> float:
+    """Width over height, if the plots are images, which are packed close rather than padded out. Else 0."""
+    if any(plot.x.visible or plot.y.visible or not plot.equal_scales for plot in grid.plots):
+        return 0.0
+    first = grid.plots[0]
+    width, height = (abs(axis.span[1] - axis.span[0]) for axis in (first.x, first.y))
+    return width / height if height else 0.0
+
+
+def _edges(start: float, end: float, frame: float, margins: list[float]) -> list[int]:
+    """Of cells that are equal but for their margins, centred between the limits."""
+    sizes = [margin + math.floor(frame) if frame > 4 else (end - start) / len(margins) for margin in margins]
+    return [round(edge) for edge in accumulate(sizes, initial=(start + end - sum(sizes)) // 2)]

@@ -7,9 +7,10 @@ import numpy as np
 
 from linexplorer.arrays import Floats
 from linexplorer.plots.clipping import clipped_line, clipped_picture, clipped_polygons, thinned
+from linexplorer.plots.density import packed
 from linexplorer.plots.marks import Dots, Fill, Look, Mark, Picture, Stroke, Text, box, boxes
 from linexplorer.plots.plot import Area, Curve, Handle, Labels, Layer, Marginal, Points, Rule, Shading
-from linexplorer.plots.raster import cloud_marks, packed
+from linexplorer.plots.raster import cloud_marks
 from linexplorer.plots.scales import Rect, Scale, Scales
 from linexplorer.plots.theme import channels
 from linexplorer.plots.typesetting import elided

@@ -19,7 +19,8 @@ _SAMPLES = 4
 def diameter_among(count: int) -> float:
     """In steps of half a pixel, so that a few more points in view change nothing."""
     return (
-        round(2 * float(np.interp(math.log10(max(count, 1)), (1.3, 2.5, 3.5, 4, 5), (10, 7.5, 5, 4, 3)))) / 2
+        round(2 * float(np.interp(math.log10(max(count, 1)), (1.3, 2.5, 3.5, 4, 5), (10, 7.5, 5, 4, 3.5))))
+        / 2
     )
 
 
@@ -31,6 +32,11 @@ def opacity_among(count: int, theme: Theme) -> float:
 def rim_width(diameter: float) -> float:
     """Of a hollow marker's line."""
     return diameter * 0.17
+
+
+def casing_width(diameter: float) -> float:
+    """Of a line along the marker's edge, half of which shows."""
+    return diameter * 0.22
 
 
 def _polygon(radii: list[float], turn: float = 0.0) -> Floats:

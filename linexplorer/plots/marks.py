@@ -53,6 +53,8 @@ class Dots:
     colour: str
     hollow: bool = False
     opacity: float | Floats = 1.0
+    casing: str = ""
+    """The colour of an edge that sets each marker off from a cloud behind it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ class Picture:
     pixels: Pixels
     rect: Rect
     smooth: bool
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,10 @@ def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Plac
 
     area = frame.rect
     under, over = _axes(plot, frame, x_ticks, y_ticks, inner, (tick_font, label_font), look)
+    if placing.in_grid and not (plot.x.visible and plot.y.visible):
+        under = []  # Lines in only the cells at a grid's edge would look like a fault.
+    if placing.in_grid and not (bare and plot.equal_scales):
+        over.insert(0, _border(area, look))
     y = inner.top
     for text, font, colour in lines:
         x = inner.left
@@ -157,6 +161,22 @@ def _centred(at: float, size: float, low: float, high: float) -> float:
     return max(min(at, high - size / 2), low + size / 2)
 
 
+def _hair(look: Look) -> float:
+    """Thin boxes on whole device pixels stay sharp, where antialiased lines would blur."""
+    return max(1, round(look.line_width(0.7) * look.density)) / look.density
+
+
+def _border(area: Rect, look: Look) -> Fill:
+    left, top, right, bottom = area.grown(_hair(look))
+    sides = [
+        (left, top, right, area.top),
+        (left, area.bottom, right, bottom),
+        (left, area.top, area.left, area.bottom),
+        (area.right, area.top, right, area.bottom),
+    ]
+    return Fill(*boxes(*np.array(sides).T), look.theme.muted, 0.3)
+
+
 def _axes(
     plot: Plot,
     frame: Scales,
@@ -169,8 +189,7 @@ def _axes(
     """The grid, and the axes' lines, ticks and labels."""
     theme, area = look.theme, frame.rect
     tick_font, label_font = fonts
-    # Thin boxes on whole device pixels stay sharp, where antialiased lines would blur.
-    hair = max(1, round(look.line_width(0.7) * look.density)) / look.density
+    hair = _hair(look)
     xs = np.floor(frame.x.pixels(np.array([tick.value for tick in x_ticks])) * look.density) / look.density
     ys = np.floor(frame.y.pixels(np.array([tick.value for tick in y_ticks])) * look.density) / look.density
 

@@ -6,7 +6,6 @@ and shade, so a lone outlier shows as clearly among ten million points as among 
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +13,21 @@ from numpy.typing import NDArray
 from linexplorer.arrays import Floats
 from linexplorer.feedback import Progress, portion, unwatched
 from linexplorer.plots import markers
-from linexplorer.plots.marks import Dots, Look, Mark, Picture, Pixels
+from linexplorer.plots.density import BLOCK, Depths, shaded
+from linexplorer.plots.marks import Dots, Look, Mark, Picture
 from linexplorer.plots.plot import Points, PointStyle
 from linexplorer.plots.scales import Rect, Scales
-from linexplorer.plots.theme import Theme, channels
 
-BLOCK = 1 << 15
-"""Rows at a time: few enough to stay in the processor's cache."""
 MOST_MARKERS = 4000
 _MOST_RARE_MARKERS = 1500
-_RARE_DIAMETER = 6.0
+RARE_DIAMETER = 6.0
+_ROOMY = 150_000
+"""The pixels in a frame for which the sizes of markers are meant."""
 _WIDEST_STAMP = 11.0
 """In cells. Stamping costs the square of this, so bigger markers get a coarser grid."""
 _MOST_CELLS = 12e6
 
 Indices = NDArray[np.intp]
-Depths = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -79,15 +77,14 @@ def cloud_marks(points: Points, frame: Scales, look: Look, progress: Progress = 
     # A small cloud keeps its markers' size while it is panned.
     crowd = len(cells) if len(cells) <= MOST_MARKERS else count
     diameter = markers.diameter_among(crowd)
+    rare = _rare_limit([len(members) for _, members in groups])
     if count <= MOST_MARKERS:
-        opacity = markers.opacity_among(crowd, look.theme)
+        # In a small frame, such as a cell of a grid, fewer points make a crowd.
+        crowd = int(crowd * max(1.0, _ROOMY * look.scale**2 / (frame.x.length * frame.y.length)))
         return [
-            _dots(
-                points, style, members, frame, look, diameter, 1.0 if len(members) * 20 < count else opacity
-            )
+            _dots(points, style, members, frame, look, crowd, len(members) <= rare)
             for style, members in groups
         ]
-    rare = _rare_limit([len(members) for _, members in groups])
     common = [(style, members) for style, members in groups if len(members) > rare]
     layers = []
     for done, (style, members) in enumerate(common):
@@ -98,38 +95,16 @@ def cloud_marks(points: Points, frame: Scales, look: Look, progress: Progress = 
         depths = _stamped(cells if len(members) == len(cells) else cells.take(members), weights, shape, grid)
         layers.append((depths, look.theme.colour(style.colour), len(members)))
     left, top = frame.rect.left - grid.border / grid.density, frame.rect.top - grid.border / grid.density
-    pixels = _shaded(layers, look.theme).reshape(-1, grid.stride)
+    pixels = shaded(layers, look.theme).reshape(-1, grid.stride)
     rect = Rect(left, top, left + pixels.shape[1] / grid.density, top + pixels.shape[0] / grid.density)
     return [
         Picture(pixels, rect, smooth=grid.density < look.density),
         *(
-            _dots(points, style, members, frame, look, max(diameter, _RARE_DIAMETER), 1.0)
+            _dots(points, style, members, frame, look, crowd, True)
             for style, members in groups
             if len(members) <= rare
         ),
     ]
-
-
-def highlighted(points: Points, selection: NDArray[np.bool_]) -> Points | None:
-    """The selected points, as a layer to lay over the cloud. `selection` is a mask over table rows."""
-    if points.rows is None or not len(selection):
-        return None
-    if isinstance(points.rows, str):
-        chosen = np.flatnonzero(selection[: len(points.x)])
-    else:
-        chosen = np.flatnonzero(selection.take(points.rows, mode="clip"))
-        rows = points.rows.take(chosen)
-        chosen = chosen[(rows >= 0) & (rows < len(selection))]
-    if points.style_of is not None:
-        chosen = chosen[points.style_of.take(chosen) >= 0]
-    if not len(chosen):
-        return None
-    under, own = markers.diameter_among(len(points.x)), markers.diameter_among(len(chosen))
-    if len(chosen) <= 200:
-        style = PointStyle("accent", "ring", size=(max(under, _RARE_DIAMETER) + 7) / own)
-    else:
-        style = PointStyle("accent", size=(under + 1) / own if len(chosen) <= MOST_MARKERS else 1.0)
-    return Points(points.x.take(chosen), points.y.take(chosen), (style,))
 
 
 def _cells(points: Points, frame: Scales, grid: _Grid, progress: Progress) -> NDArray[np.int32]:
@@ -178,25 +153,19 @@ def _opacities(opacity: Floats, members: Indices) -> Floats:
 
 
 def _dots(
-    points: Points,
-    style: PointStyle,
-    members: Indices,
-    frame: Scales,
-    look: Look,
-    diameter: float,
-    solid: float,
+    points: Points, style: PointStyle, members: Indices, frame: Scales, look: Look, crowd: int, rare: bool
 ) -> Dots:
     hollow = markers.is_hollow(style.marker, style.hollow)
-    if hollow or style.marker == "cross":
-        solid = 1.0
+    solid = 1.0 if rare or hollow or style.marker == "cross" else markers.opacity_among(crowd, look.theme)
     return Dots(
         frame.x.pixels(points.x.take(members)),
         frame.y.pixels(points.y.take(members)),
         style.marker,
-        diameter * style.size * look.scale,
+        max(markers.diameter_among(crowd), RARE_DIAMETER * rare) * style.size * look.scale,
         look.theme.colour(style.colour),
         hollow,
         solid if points.opacity is None else solid * _opacities(points.opacity, members),
+        look.theme.background if rare or style.colour == "accent" else "",
     )
 
 
@@ -226,55 +195,3 @@ def _stamped(cells: NDArray[np.int32], weights: Depths | None, shape: Indices, g
             for offset, level in zip(offsets, levels, strict=True):
                 depths[first + offset : last + offset] += multiples[level]
     return depths
-
-
-def _tones(deepest: int, theme: Theme) -> tuple[Floats, Floats]:
-    """For each depth, the opacity and how far the colour has gone towards the ink's."""
-    piled = np.arange(deepest + 1) / markers.COVERAGE_LEVELS
-    lone = markers.opacity_among(MOST_MARKERS, theme)
-    crowding = np.log(np.maximum(piled, 1)) / math.log(max(piled[-1], 12))
-    opacity = lone * np.minimum(piled, 1) + (1 - lone) * np.minimum(1.6 * crowding, 1)
-    return opacity, 0.5 * crowding**2
-
-
-def packed(red: Depths, green: Depths, blue: Depths, opacity: Depths) -> Pixels:
-    """From channels out of 255 and an opacity out of 1."""
-    pixels: Pixels = (opacity * 255).astype(np.int32).view(np.uint32)
-    for channel in (red, green, blue):
-        pixels <<= 8
-        pixels |= (channel * opacity).astype(np.int32).view(np.uint32)
-    return pixels
-
-
-def _shaded(layers: list[tuple[Depths, str, int]], theme: Theme) -> Pixels:
-    """Where styles overlap their colours mix, in favour of the rarer, so that none hides another."""
-    total = layers[0][0]
-    for depths, _, _ in layers[1:]:
-        total = np.add(
-            total, depths, dtype=np.result_type(depths, np.uint32) if depths.itemsize == 2 else None
-        )
-    if total.dtype.kind == "f":
-        total = np.ceil(total).astype(np.uint32)
-    opacity, shade = _tones(min(int(total.max()), 0xFFFF), theme)
-    ink = channels(theme.ink)
-    pixels = np.zeros(len(total), dtype=np.uint32)
-    if len({colour for _, colour, _ in layers}) == 1:
-        red, green, blue = (
-            own + (to - own) * shade for own, to in zip(channels(layers[0][1]), ink, strict=True)
-        )
-        table = packed(red, green, blue, opacity)
-        for start in range(0, len(total), BLOCK):
-            table.take(total[start : start + BLOCK], out=pixels[start : start + BLOCK], mode="clip")
-        return pixels
-    mixer = np.array([[*channels(colour), 1] for _, colour, _ in layers], dtype=np.float32).T
-    mixer /= np.sqrt([count for _, _, count in layers], dtype=np.float32)
-    opacity32, shade32 = opacity.astype(np.float32), (0.6 * shade).astype(np.float32)
-    for start in range(0, len(total), 2 * BLOCK):
-        covered = np.flatnonzero(total[start : start + 2 * BLOCK] > 0) + start
-        sums = mixer @ np.array([depths.take(covered) for depths, _, _ in layers], dtype=np.float32)
-        depth = total.take(covered).astype(np.intp)
-        inked = shade32.take(depth, mode="clip")
-        kept = (1 - inked) / sums[3]
-        red, green, blue = (own * kept + to * inked for own, to in zip(sums[:3], ink, strict=True))
-        pixels[covered] = packed(red, green, blue, opacity32.take(depth, mode="clip"))
-    return pixels

@@ -47,9 +47,9 @@ LIGHT = Theme(
     grid="#e9ecf0",
     point="#5486b5",
     fit="#d9480f",
-    alternate="#3b1f5e",
-    flag="#b0125b",
-    accent="#00a383",
+    alternate="#12343b",
+    flag="#c2104c",
+    accent="#9326e8",
 )
 DARK = Theme(
     dark=True,
@@ -62,7 +62,7 @@ DARK = Theme(
     fit="#ff8a3d",
     alternate="#f3e6a1",
     flag="#ff6fae",
-    accent="#35e8bd",
+    accent="#d9a1ff",
 )
 HIGH_CONTRAST = Theme(
     dark=False,
@@ -75,6 +75,6 @@ HIGH_CONTRAST = Theme(
     fit="#d92b00",
     alternate="#000000",
     flag="#a3005c",
-    accent="#008a5e",
+    accent="#7a00d6",
     stark=True,
 )

@@ -80,6 +80,9 @@ class FigureView(QWidget):
         return all(canvas.is_idle() for canvas in self._canvases)
 
     def shut_down(self) -> None:
+        # Told all at once, as each may be waiting for its turn behind another.
+        for canvas in self._canvases:
+            canvas.stage.cache.cancel()
         for canvas in self._canvases:
             canvas.shut_down()
 

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from linexplorer.feedback import Cancelled
@@ -12,7 +13,7 @@ from linexplorer.plots.raster import cloud_marks, effort
 from linexplorer.plots.scales import Scales
 
 _NEW_CLOUD_MS = 50.0
-"""A new cloud is worth this long a wait, as there is no earlier image to stand in for it."""
+"""A new cloud is worth this long a wait, so that it appears together with its fit."""
 _MOVED_CLOUD_MS = 5.0
 _ONE_AT_A_TIME = threading.Lock()
 """A grid has dozens of canvases, which must not starve the window of processors."""
@@ -20,6 +21,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class _Drawn:
+    layer: Layer
     frame: Scales
     look: Look
     marks: list[Mark]
@@ -29,8 +31,9 @@ class _Drawn:
 class _Binning:
     """One cloud being binned. The thread holds no Qt object."""
 
-    def __init__(self, points: Points, frame: Scales, look: Look) -> None:
+    def __init__(self, points: Points, frame: Scales, look: Look, takes_turns: bool) -> None:
         self.points = points
+        self._turn = _ONE_AT_A_TIME if takes_turns else nullcontext()
         self.result: Future[_Drawn] = Future()
         self.cancelled = False
         self.thread = threading.Thread(target=self._run, args=(frame, look), name="binning", daemon=True)
@@ -38,10 +41,9 @@ class _Binning:
 
     def _run(self, frame: Scales, look: Look) -> None:
         try:
-            with _ONE_AT_A_TIME:
-                self.result.set_result(
-                    _Drawn(frame, look, cloud_marks(self.points, frame, look, self._check))
-                )
+            with self._turn:
+                marks = cloud_marks(self.points, frame, look, self._check)
+            self.result.set_result(_Drawn(self.points, frame, look, marks))
         except Exception as error:
             self.result.set_exception(error)
 
@@ -61,12 +63,19 @@ class LayerCache:
     def is_busy(self) -> bool:
         return self._binning is not None
 
-    def marks(self, layers: tuple[Layer, ...], frame: Scales, look: Look) -> list[Mark]:
-        """Until `is_busy` is false, some may be missing, or moved from an earlier frame."""
-        self._drawn = {layer: self._drawn[layer] for layer in layers if layer in self._drawn}
+    def marks(self, layers: tuple[Layer, ...], frame: Scales, look: Look) -> list[list[Mark]]:
+        """For each layer. While `is_busy`, a cloud's may be missing, or stand in from an earlier moment."""
+        gone = [drawn for old, drawn in self._drawn.items() if isinstance(old, Points) and old not in layers]
+        new = [layer for layer in layers if isinstance(layer, Points) and layer not in self._drawn]
+        known = self._drawn | dict(zip(new, gone, strict=False))
+        self._drawn = {layer: known[layer] for layer in layers if layer in known}
         if self._binning and self._binning.points not in layers:
-            self._binning.cancelled = True
-        return [mark for layer in layers for mark in self._marks_of(layer, layers, frame, look)]
+            self.cancel()
+        return [self._marks_of(layer, layers, frame, look) for layer in layers]
+
+    def forget(self) -> None:
+        """The next plot is of something else, so nothing drawn so far can stand in for it."""
+        self._drawn = {}
 
     def collect(self) -> bool:
         """Takes in the thread's work, if it has finished."""
@@ -79,21 +88,25 @@ class LayerCache:
             self._drawn[binning.points] = binning.result.result()
         return True
 
-    def shut_down(self) -> None:
+    def cancel(self) -> None:
         if self._binning:
             self._binning.cancelled = True
+
+    def shut_down(self) -> None:
+        self.cancel()
+        if self._binning:
             self._binning.thread.join()
             self._binning = None
 
     def _marks_of(self, layer: Layer, layers: tuple[Layer, ...], frame: Scales, look: Look) -> list[Mark]:
         drawn, tallest = self._drawn.get(layer), tallest_count(layer, layers)
-        if drawn and (drawn.frame, drawn.look, drawn.tallest) == (frame, look, tallest):
+        its_own = drawn is not None and drawn.layer is layer
+        if drawn and its_own and (drawn.frame, drawn.look, drawn.tallest) == (frame, look, tallest):
             return drawn.marks
-        if drawn and (drawn.frame.x.log, drawn.frame.y.log) != (frame.x.log, frame.y.log):
-            drawn = None
-        allowed = self.patience * (_MOVED_CLOUD_MS if drawn else _NEW_CLOUD_MS)
+        allowed = self.patience * (_MOVED_CLOUD_MS if its_own else _NEW_CLOUD_MS)
         if isinstance(layer, Points) and effort(layer, frame, look) > allowed:
-            self._binning = self._binning or _Binning(layer, frame, look)
+            self._binning = self._binning or _Binning(layer, frame, look, takes_turns=self.patience < 1)
             return carried(drawn.marks, drawn.frame, frame) if drawn else []
-        drawn = self._drawn[layer] = _Drawn(frame, look, layer_marks(layer, frame, look, tallest), tallest)
-        return drawn.marks
+        marks = layer_marks(layer, frame, look, tallest)
+        self._drawn[layer] = _Drawn(layer, frame, look, marks, tallest)
+        return marks

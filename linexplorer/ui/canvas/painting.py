@@ -77,6 +77,13 @@ def _colour(code: str, opacity: float = 1.0) -> QColor:
     return colour
 
 
+def _round_pen(colour: str, width: float, opacity: float = 1.0) -> QPen:
+    pen = QPen(_colour(colour, opacity), width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
 def _text(painter: QPainter, text: Text) -> None:
     painter.setFont(_qt_font(text.font))
     painter.setPen(QColor(text.colour))
@@ -93,9 +100,7 @@ def _text(painter: QPainter, text: Text) -> None:
 
 def _stroke(painter: QPainter, stroke: Stroke, density: float) -> None:
     x, y = stroke.x, stroke.y
-    pen = QPen(_colour(stroke.colour, stroke.opacity), stroke.width)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    pen = _round_pen(stroke.colour, stroke.width, stroke.opacity)
     if stroke.dash != "solid":
         pen.setDashPattern(DASHES[stroke.dash])
     if len(x) > _MOST_SMOOTHED and stroke.width <= 1.5:
@@ -142,25 +147,31 @@ def _fill(painter: QPainter, fill: Fill) -> None:
 
 
 @lru_cache(maxsize=256)
-def _sprite(marker: Marker, diameter: float, colour: str, hollow: bool) -> QImage:
+def _sprite(marker: Marker, diameter: float, colour: str, hollow: bool, casing: str) -> QImage:
     """In device pixels. An image, as a cached pixmap must not outlive the application."""
-    side = 2 * math.ceil(diameter * markers.REACH + 1)
+    side = 2 * math.ceil(diameter * markers.REACH + markers.casing_width(diameter))
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.fill(0)
     rim = markers.rim_width(diameter) if hollow else 0.0
     corners = markers.outline(marker) * (diameter - rim) + side / 2
+    shape = polygon(corners[:, 0], corners[:, 1])
     with QPainter(sprite) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(colour), rim) if hollow else QPen(Qt.PenStyle.NoPen))
+        if casing:
+            painter.setPen(_round_pen(casing, rim + markers.casing_width(diameter)))
+            painter.drawPolygon(shape)
+        painter.setPen(_round_pen(colour, rim) if hollow else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(Qt.BrushStyle.NoBrush if hollow else QColor(colour))
-        painter.drawPolygon(polygon(corners[:, 0], corners[:, 1]))
+        painter.drawPolygon(shape)
     return sprite
 
 
 def _dots(painter: QPainter, dots: Dots, density: float) -> None:
     if not len(dots.x):
         return
-    sprite = QPixmap.fromImage(_sprite(dots.marker, dots.diameter * density, dots.colour, dots.hollow))
+    sprite = QPixmap.fromImage(
+        _sprite(dots.marker, dots.diameter * density, dots.colour, dots.hollow, dots.casing)
+    )
     fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(dots.x))
     # The fields are x, y, the source's left, top, width and height, two scales, rotation and opacity.
@@ -185,4 +196,6 @@ def _picture(painter: QPainter, picture: Picture) -> None:
     image = QImage(picture.pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
+    painter.setOpacity(picture.opacity)
     painter.drawImage(qt_rect(picture.rect), image)
+    painter.setOpacity(1)

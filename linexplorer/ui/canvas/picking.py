@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from linexplorer.arrays import Floats, Ints
+from linexplorer.plots.density import BLOCK
 from linexplorer.plots.plot import Handle, Layer, Points, Rule
-from linexplorer.plots.raster import BLOCK
 from linexplorer.plots.scales import Rect, Scales
 from linexplorer.ui.canvas.painting import polygon
 

@@ -10,10 +10,10 @@ from linexplorer.plots.layer_marks import layer_marks
 from linexplorer.plots.marks import Look, Mark
 from linexplorer.plots.page import Margins, Page, Placing, lay_out, within_reason
 from linexplorer.plots.plot import Axis, Handle, Layer, Plot, Points, Rule, View
-from linexplorer.plots.raster import highlighted
 from linexplorer.plots.scales import Rect, Scales
 from linexplorer.plots.theme import LIGHT, Theme
 from linexplorer.ui.canvas import picking
+from linexplorer.ui.canvas.highlight import MOST_RINGED, faded, highlighted
 from linexplorer.ui.canvas.layer_cache import LayerCache
 from linexplorer.ui.canvas.painting import paint, qt_rect, screen_look
 
@@ -64,6 +64,8 @@ class Stage:
             old.view and not setting.view
         ):
             self._held = Margins()
+        if topic(setting.plot) != topic(old.plot):
+            self.cache.forget()
         self._page = None
         self.invalidate()
 
@@ -113,7 +115,11 @@ class Stage:
 
     def marks(self) -> list[Mark]:
         if self._marks is None:
-            self._marks = self.cache.marks(self._with_highlights(), self.frame, self.look)
+            layers = self._with_highlights()
+            crowded = {cloud for cloud, own in self._highlights.items() if own and len(own.x) > MOST_RINGED}
+            self._marks = []
+            for layer, marks in zip(layers, self.cache.marks(layers, self.frame, self.look), strict=True):
+                self._marks += faded(marks) if layer in crowded else marks
         return self._marks
 
     def paint(self, painter: QPainter, overlay: tuple[Layer, ...], extra: list[Mark]) -> None:
@@ -143,6 +149,7 @@ class Stage:
         layers, selection, known = self.layers, self._selection, self._highlights
         clouds = [layer for layer in layers if isinstance(layer, Points)]
         if selection is None or not clouds:
+            self._highlights = {}
             return layers
         self._highlights = {
             cloud: known[cloud] if cloud in known else highlighted(cloud, selection) for cloud in clouds
