@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from linexplorer.arrays import Mask, Rows
+from linexplorer.arrays import Floats, Mask, Rows
 from linexplorer.feedback import Progress, unwatched
 
 T = TypeVar("T")
@@ -129,3 +129,14 @@ def part_of(rows: Rows, n_rows: int, block: slice) -> Rows:
         return rows[block]
     part = range(n_rows)[rows][block]
     return slice(part.start, part.stop if part.stop >= 0 else None, part.step)
+
+
+def weighted_gram(matrix: Floats, weights: Floats, progress: Progress = unwatched) -> Floats:
+    """`matrix.T @ diag(weights) @ matrix`. The weights may have either sign."""
+    size = matrix.shape[1]
+
+    def work(rows: slice) -> Floats:
+        return (matrix[rows].T * weights[rows]) @ matrix[rows]
+
+    block_rows = max(block_rows_for(4 * size), size)
+    return sum(map_blocks(work, len(matrix), block_rows, progress), np.zeros((size, size)))

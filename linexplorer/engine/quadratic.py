@@ -1,5 +1,7 @@
 """The exact minimum of a quadratic plus an L1 term, by an active-set method."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
@@ -76,7 +78,7 @@ def _newton_step(
     """The active set without entrants that would move against their sign, its Hessian, and its step."""
     block = hessian.take(active, 0).take(active, 1)
     while len(active):
-        step = _solve(block, slope[active])
+        step = positive_solver(block)(slope[active])
         keep = (weights[active] != 0) | (step * signs[active] >= 0)
         if keep.all():
             return active, block, step
@@ -84,18 +86,21 @@ def _newton_step(
     return active, block, np.zeros(0)
 
 
-def _solve(block: Floats, slope: Floats) -> Floats:
-    """The Newton step. A trace of ridge makes a singular direction a long step, which a sign then stops."""
-    diagonal = block.diagonal()
-    damped, damping = block, _SINGULAR
+def positive_solver(matrix: Floats) -> Callable[[Floats], Floats]:
+    """A function that solves `matrix @ x = b`, for a positive semi-definite matrix.
+
+    A singular one gets a trace of ridge. That makes a flat direction a long step, which a bound then stops.
+    """
+    diagonal = matrix.diagonal()
+    damped, damping = matrix, _SINGULAR
     while True:
         lower = _cholesky(damped)
-        if lower is not None and (damped is not block or (lower.diagonal() ** 2 > damping * diagonal).all()):
-            step: Floats = dpotrs(lower.T, slope)[0]
-            return step
+        if lower is not None and (damped is not matrix or (lower.diagonal() ** 2 > damping * diagonal).all()):
+            upper = lower.T
+            return lambda right: dpotrs(upper, right)[0]
         if damping > 1:
             raise FloatingPointError("The Hessian is not finite and positive semi-definite.")
-        damped = block + np.diag(damping * diagonal)
+        damped = matrix + np.diag(np.where(diagonal > 0, damping * diagonal, 1.0))
         damping *= 30
 
 

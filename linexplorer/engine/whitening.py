@@ -21,6 +21,8 @@ class Whitening:
     coefficients' covariance over σ². Each column's raw coefficients have the least norm possible."""
     coefficients: Floats
     """The centred least-squares coefficients."""
+    level: Floats
+    """The centred coefficients of the function that is 1 everywhere, again with the least raw norm."""
     dependent: tuple[int, ...]
     condition: float
 
@@ -61,10 +63,11 @@ def whiten(reduction: Reduction) -> Whitening:
     coefficients = root @ (factor[:, -1] @ orthonormal)
     coefficients[0] += reduction.columns.shift
     condition = float(values[kept].max() / values[kept].min()) if kept.any() else 1.0
+    level = np.eye(len(root), 1)[:, 0] * first
     if kept.sum() == len(live):
-        return Whitening(root, coefficients, (), condition)
+        return Whitening(root, coefficients, level, (), condition)
 
-    both = np.column_stack([root, coefficients])
+    both = np.column_stack([root, coefficients, level])
     if very_wide:
         both = _within_row_space(reduction, both, orthonormal, live)
         involved = live[1 - np.sum(right[kept] ** 2, axis=0) > 1e-12]
@@ -73,7 +76,7 @@ def whiten(reduction: Reduction) -> Whitening:
         both, involved = _across_null_space(
             reduction, both, coefficients_of(np.where(np.abs(null) > 1e-14, null, 0.0)), live, norms
         )
-    return Whitening(both[:, :-1], both[:, -1], tuple((involved - 1).tolist()), condition)
+    return Whitening(both[:, :-2], both[:, -2], both[:, -1], tuple((involved - 1).tolist()), condition)
 
 
 def _across_null_space(
