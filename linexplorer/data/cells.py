@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linexplorer.arrays import Ints, Mask
+from linexplorer.arrays import Floats, Ints, Mask
 
 Cells: TypeAlias = Any
 
@@ -26,14 +26,17 @@ def cells_of(texts: Sequence[str]) -> Cells:
     return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
 
 
-def to_numpy(array: Any, dtype: type[np.generic], gap: float = 0) -> NDArray[Any]:
-    """A writable copy of a numeric Arrow array."""
+def float_array(values: Floats) -> Any:
+    """With NaN as null."""
+    return pa.Array.from_buffers(pa.float64(), len(values), [_bits(~np.isnan(values)), pa.py_buffer(values)])
+
+
+def to_numpy(array: Any, dtype: type[Any], gap: float = 0) -> NDArray[Any]:
+    """Shares the memory of an array that has no nulls."""
     if not len(array):
         return np.empty(0, dtype)
-    values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :].copy()
-    if array.null_count:
-        values[~filled(array)] = gap
-    return values
+    values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    return np.where(filled(array), values, dtype(gap)) if array.null_count else values
 
 
 def to_mask(array: Any) -> Mask:

@@ -38,9 +38,7 @@ def shown_separator(dialect: Dialect) -> str | None:
 
 
 def split(head: Sequence[str], dialect: Dialect) -> list[Record]:
-    lines = Lines(io.StringIO())
-    lines.put_back.extend(head)
-    return list(records(lines, dialect))
+    return list(records(Lines(io.StringIO("".join(head))), dialect, len(head)))
 
 
 def _with_quoting(text: str, separator: str) -> Dialect:

@@ -53,22 +53,24 @@ def gather_text(
     lines.unread(head[layout.first_line - 1 :])
 
     builder = GridBuilder(len(layout.names) or 1, subject)
-    undecoded = sum(line.count("\ufffd") for line in head[: layout.first_line - 1])
-    block_size = 1 << 14 if most_rows else max(1 << 20, 2000 * builder.width)
-    while _wants_more(builder, lines.count, options, most_rows) and (block := lines.read_block(block_size)):
-        undecoded += block.count("\ufffd")
-        builder.add_block(block, lines, dialect)
+    block_size = builder.small_block
+    while _wants_more(builder, lines.count, options, most_rows) and builder.add_block(
+        lines, dialect, block_size
+    ):
         report()
+        if block_size == builder.small_block and most_rows is None and lines.has_more():
+            block_size = max(1 << 22, 2000 * builder.width)
+            if not (options.decimal or options.columns or padded):
+                builder.expect_fractions()
+    stream.close()  # frees the file's bytes before the columns are joined
     grid = _finished(builder, options)
 
     notices = []
     if padded:
         grid.columns[-1] = cell.trimmed(grid.columns[-1], ",")
         notices.append(ReadNotice("trailing-commas", "Ignored the stray commas that end the lines."))
-    if undecoded:
-        message = (
-            f"Could not decode {counted(undecoded, 'character')}. Choose the encoding in the import options."
-        )
+    if lines.undecoded:
+        message = f"Could not decode {counted(lines.undecoded, 'character')}. Choose the encoding in the import options."
         notices.append(ReadNotice("encoding", message))
     is_usual = dialect == replace(dialect, quote='"', escape=None) and shown_separator(dialect) in (",", None)
     is_plain = is_usual and not grid.was_trimmed and rows[0].cells == layout.names

@@ -3,24 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
 
 from linexplorer.arrays import Ints, Mask
 from linexplorer.data import cells as cell
 from linexplorer.data import limits
+from linexplorer.data.blocks import Fractions, is_text, regular_table
 from linexplorer.data.cells import Cells
 from linexplorer.data.profile import JUDGED_COLUMNS
+from linexplorer.data.read_options import Decimal
 from linexplorer.data.records import Dialect, Lines, Record, records
 
 
 @dataclass
 class Grid:
     columns: list[Cells]
+    """Some columns of a large file are Arrow arrays of floats already."""
     lines: Ints
     """Each row's line in the file."""
     short: Mask
@@ -29,9 +30,12 @@ class Grid:
     """By line, whatever followed the last column."""
     stray_quotes: list[int]
     was_trimmed: bool
+    decimal: Decimal
+    """The mark with which the columns of floats were written."""
 
     def row(self, index: int) -> list[str]:
-        return [column[index].as_py() or "" for column in self.columns[:JUDGED_COLUMNS]]
+        values = (column[index].as_py() for column in self.columns[:JUDGED_COLUMNS])
+        return ["" if value is None else str(value) for value in values]
 
     def keep(self, rows: Ints) -> None:
         is_prefix = not len(rows) or rows[-1] == len(rows) - 1
@@ -45,22 +49,39 @@ class GridBuilder:
         limits.refuse_above(limits.COLUMNS, width, "columns", subject)
         self.width, self.subject = width, subject
         self.n_rows = 0
+        self.small_block = max(1 << 17, 200 * width)
+        self._fractions = Fractions()
         self._chunks: list[list[Cells]] = [[] for _ in range(width)]
         self._lines: list[Ints] = [np.empty(0, np.int32)]
         self._short: list[Mask] = [np.empty(0, bool)]
         self._surplus: dict[int, str] = {}
         self._stray_quotes: list[int] = []
 
-    def add_block(self, block: str, lines: Lines, dialect: Dialect) -> None:
-        """Arrow splits a regular block, which is some twenty times faster than going record by record."""
-        table = _regular_table(block, dialect, self.width)
-        if table is None:
-            lines.put_back.extend(line + "\n" for line in block[:-1].split("\n"))
-            self.add_records(records(lines, dialect))
-            return
-        numbers = np.arange(1, table.num_rows + 1, dtype=np.int32) + lines.count
-        lines.count += table.num_rows
-        self._add([column.chunk(0) for column in table.columns], numbers, np.zeros(len(numbers), bool))
+    def add_block(self, lines: Lines, dialect: Dialect, characters: int) -> bool:
+        """Whether there was one. What Arrow cannot split goes record by record, some twenty times slower."""
+        block = lines.read_block(characters)
+        if not block:
+            return False
+        table = regular_table(block, dialect, self.width, self._fractions)
+        if table is None and self._fractions.positions:
+            table = regular_table(block, dialect, self.width, Fractions())
+        if table is not None:
+            numbers = np.arange(1, table.num_rows + 1, dtype=np.int32) + lines.count
+            lines.count += table.num_rows
+            self._add([column.chunks for column in table.columns], numbers, np.zeros(len(numbers), bool))
+            return True
+        pieces = block[:-1].split("\n")
+        last_line = lines.count = lines.count + len(pieces)
+        lines.unread([piece + "\n" for piece in pieces])
+        if characters <= 2 * self.small_block:
+            self.add_records(records(lines, dialect, last_line))
+        while lines.count < last_line:  # so that one footnote does not slow down megabytes
+            self.add_block(lines, dialect, self.small_block)
+        return True
+
+    def expect_fractions(self) -> None:
+        """From now on, trust what the rows so far show."""
+        self._fractions = Fractions.among([pa.concat_arrays(chunks) for chunks in self._chunks])
 
     def add_records(self, rows: Iterable[Record]) -> None:
         width, remaining = self.width, iter(rows)
@@ -72,63 +93,36 @@ class GridBuilder:
                 if stray_quote:
                     self._stray_quotes.append(line)
                 texts[width:] = [""] * (width - len(texts))
-            columns = [cell.cells_of(texts) for texts in zip(*(row.cells for row in batch), strict=True)]
+            columns = [[cell.cells_of(texts)] for texts in zip(*(row.cells for row in batch), strict=True)]
             self._add(columns, np.array([row.line for row in batch], np.int32), short)
 
     def finish(self) -> Grid:
-        columns, was_trimmed = [], False
-        for chunks in self._chunks:
-            column = chunks[0] if len(chunks) == 1 else pa.concat_arrays([cell.cells_of([]), *chunks])
-            chunks.clear()  # so that the table is never in memory twice
-            if cell.lengths(column).max(initial=0) > limits.CELL_CHARACTERS:
-                longest = pc.max(pc.utf8_length(column)).as_py()
-                limits.refuse_above(
-                    limits.CELL_CHARACTERS, longest, "characters", f"A cell of {self.subject}"
-                )
-            columns.append(cell.trimmed(column))
-            was_trimmed = was_trimmed or columns[-1] is not column
+        columns, was_trimmed, copied = [], False, 0
+        for position, chunks in enumerate(self._chunks):
+            join = self._fractions.joined if position in self._fractions.positions else pa.concat_arrays
+            column = join(chunks or [cell.cells_of([])])
+            chunks.clear()
+            if (copied := copied + column.get_total_buffer_size()) > 1 << 23:  # never hold the table twice
+                copied = 0
+                pa.default_memory_pool().release_unused()
+            bare = self._checked(column) if is_text(column) else column
+            was_trimmed = was_trimmed or bare is not column
+            columns.append(bare)
         lines, short = np.concatenate(self._lines), np.concatenate(self._short)
-        return Grid(columns, lines, short, self._surplus, self._stray_quotes, was_trimmed)
+        return Grid(
+            columns, lines, short, self._surplus, self._stray_quotes, was_trimmed, self._fractions.decimal
+        )
 
-    def _add(self, columns: Sequence[Cells], lines: Ints, short: Mask) -> None:
+    def _checked(self, cells: Cells) -> Cells:
+        if cell.lengths(cells).max(initial=0) > limits.CELL_CHARACTERS:
+            longest = pc.max(pc.utf8_length(cells)).as_py()
+            limits.refuse_above(limits.CELL_CHARACTERS, longest, "characters", f"A cell of {self.subject}")
+        return cell.trimmed(cells)
+
+    def _add(self, columns: Sequence[list[Cells]], lines: Ints, short: Mask) -> None:
         self.n_rows += len(lines)
         limits.refuse_above(limits.CELLS, self.n_rows * self.width, "cells", self.subject)
         for chunks, column in zip(self._chunks, columns, strict=True):
-            chunks.append(column)
+            chunks.extend(column)
         self._lines.append(lines)
         self._short.append(short)
-
-
-def _regular_table(block: str, dialect: Dialect, width: int) -> Any:
-    """None unless each line is one row of the full width."""
-    separator, is_quoted = dialect.separator, dialect.quote in block
-    if separator == " " and not is_quoted:
-        block = "\n".join([" ".join(line.split()) for line in block.split("\n")])
-    elif is_quoted and (f"{separator} " if separator == " " else f"{separator} {dialect.quote}") in block:
-        return None
-    content = block.encode(errors="replace")
-    names = [str(position) for position in range(width)]
-    try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(content),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                quote_char=dialect.quote,
-                escape_char=dialect.escape or False,
-                ignore_empty_lines=False,
-            ),
-            arrow_csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if is_quoted or dialect.escape:
-        ends_in_open_quote = (table.columns[-1][-1].as_py() or "").endswith("\n")
-        if ends_in_open_quote or table.num_rows != content.count(b"\n"):
-            return None
-    return table.combine_chunks()

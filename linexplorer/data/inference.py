@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from linexplorer.arrays import Floats, Ints
 from linexplorer.data import cells as cell
+from linexplorer.data.blocks import is_text
 from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column, Kind
 from linexplorer.data.dates import fitting_orders, parse_dates
+from linexplorer.data.grid import Grid
 from linexplorer.data.labels import label_column, level_cells
 from linexplorer.data.notices import MOST_DETAILS, counted, details, excerpt, for_columns, named
 from linexplorer.data.numbers import decimal_evidence, gaps, parse_numbers, plain_numbers
@@ -44,17 +46,23 @@ class Inference:
         self._gap_count = 0
         self._unread: list[ReadNotice] = []
 
-    def columns(self, names: Sequence[str], grid: list[Cells], progress: Progress) -> tuple[Column, ...]:
-        """Empties `grid` as it goes, to make room."""
-        by_name = dict(zip(names, grid, strict=True))
-        grid.clear()
-        kinds = {name: self._option(name).kind or _likely_kind(cells) for name, cells in by_name.items()}
+    def columns(self, names: Sequence[str], grid: Grid, progress: Progress) -> tuple[Column, ...]:
+        """Empties the grid as it goes, to make room."""
+        by_name = dict(zip(names, grid.columns, strict=True))
+        grid.columns.clear()
+        written = [name for name in names if is_text(by_name[name])]
+        kinds = {name: self._option(name).kind or _likely_kind(by_name[name]) for name in written}
         progress(0.0)
-        self._choose_decimals({name: by_name[name] for name in names if kinds[name] == "number"})
-        self._choose_orders({name: by_name[name] for name in names if kinds[name] == "date"})
+        self._decimals = {name: grid.decimal for name in names if name not in kinds}
+        self._choose_decimals({name: by_name[name] for name in written if kinds[name] == "number"})
+        self._choose_orders({name: by_name[name] for name in written if kinds[name] == "date"})
         columns = []
         for name in names:
-            columns.append(self._column(name, by_name.pop(name), kinds[name]))
+            if name in kinds:
+                columns.append(self._column(name, by_name.pop(name), kinds[name]))
+            else:
+                self.is_plain &= grid.decimal == "."
+                columns.append(Column(name, "number", cell.to_numpy(by_name.pop(name), np.float64, np.nan)))
             progress(len(columns) / len(names))
         return tuple(columns)
 
@@ -100,7 +108,7 @@ class Inference:
 
     def _choose_decimals(self, columns: dict[str, Cells]) -> None:
         evidence = {name: decimal_evidence(cells) for name, cells in columns.items()}
-        shown = [mark for mark in _MARKS if mark in evidence.values()]
+        shown = [mark for mark in _MARKS if mark in (*evidence.values(), *self._decimals.values())]
         for name, found in evidence.items():
             if found == "none":
                 continue

@@ -167,9 +167,7 @@ def _first_data_line(below: Sequence[Record], profile: Profile, header: Record |
         if header is None:
             passed = not keep_all and not values and not profile.is_full(row.cells) and bool(row.cells[0])
         else:
-            is_rule = all(re.fullmatch(r"[-=_+: ]{3,}|", text) for text in row.cells) and "--" in "".join(
-                row.cells
-            )
+            is_rule = len(row.cells) > 1 and all(re.fullmatch(r"[-–=_+: ]*", text) for text in row.cells)
             described = words > 1 or not row.cells[0] or _is_annotation(row.cells)
             passed = is_rule or (words > values and described and (not values or _is_annotation(row.cells)))
         if not passed and not (is_comment(row.cells) and (words or not profile.is_full(row.cells))):

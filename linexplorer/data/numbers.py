@@ -88,14 +88,19 @@ def parse_numbers(cells: Cells, decimal: Decimal) -> Floats:
     """NaN for each cell that is not a number. The cells are already trimmed."""
     values = np.empty(len(cells))
     for rows, part in cell.slices(cells):
-        values[rows] = _parse(cell.translated(part, _SWAP_MARKS) if decimal == "," else part)
+        values[rows] = _parse(marks_swapped(part) if decimal == "," else part)
     return values
+
+
+def marks_swapped(cells: Cells) -> Cells:
+    return cell.translated(cells, _SWAP_MARKS)
 
 
 def plain_numbers(cells: Cells) -> Floats | None:
     """None unless every cell is empty or a number as a program writes it."""
     try:
-        _cast(cells[:64])  # a cast that fails is slow, so find out on a few
+        if len(cells) > 1000:
+            _cast(cells[:64])  # a cast that fails is slow, so find out on a few
         return _cast(cells)
     except pa.ArrowInvalid:
         return None
@@ -111,7 +116,7 @@ def _parse(cells: Cells) -> Floats:
     for mark, plain in {**dict.fromkeys("," + _GROUP_MARKS, ""), "−": "-"}.items():
         if cell.held(digits, mark.encode()[-1:]):
             digits = pc.replace_substring(digits, mark, plain)
-    values = _cast(digits)
+    values = _cast(digits).copy()
     if np.isnan(values).sum() > cells.null_count:
         values[cell.matches(cells, _INFINITY)] = np.inf
         values[cell.matches(cells, _ZERO)] = 0

@@ -52,8 +52,9 @@ def read_text(
     limits.refuse_above(limits.FILE_BYTES, len(text), "characters", subject)
 
     def read(report: Progress) -> Dataset:
-        content = text.encode(errors="replace")
-        gathered = _gather_bytes(content, "utf-8", subject, options, report, None)
+        gathered = _gather_bytes(
+            io.BytesIO(text.encode(errors="replace")), "utf-8", subject, options, report, None
+        )
         return _dataset(gathered, name, subject, Origin(asked=options, used=options), report, None)
 
     with _refusals(subject):
@@ -120,26 +121,25 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress, most_rows: 
                 "Read as Windows-1252. If letters look wrong, choose the encoding in the import options."
             )
             notices.append(ReadNotice("encoding", message))
-        gathered = _gather_bytes(content, encoding, subject, options, progress, most_rows)
-    del content  # the grid holds it all again, and the columns need the room
+        raw = io.BytesIO(content)
+        del content  # so that closing the stream frees it
+        gathered = _gather_bytes(raw, encoding, subject, options, progress, most_rows)
     return _dataset(
         gathered, path.name, subject, with_fields(origin, notices=tuple(notices)), progress, most_rows
     )
 
 
 def _gather_bytes(
-    content: bytes,
+    raw: io.BytesIO,
     encoding: str,
     subject: str,
     options: ReadOptions,
     progress: Progress,
     most_rows: int | None,
 ) -> Gathered:
-    raw = io.BytesIO(content)
+    size = len(raw.getvalue())
     with source.decoded(raw, encoding) as stream:
-        return gather_text(
-            stream, subject, options, lambda: progress(raw.tell() / len(content) / 2), most_rows
-        )
+        return gather_text(stream, subject, options, lambda: progress(raw.tell() / size / 2), most_rows)
 
 
 def _dataset(
@@ -159,7 +159,7 @@ def _dataset(
     labelled = labelled_as_total(grid.columns[:2])
 
     inference = Inference(options, gathered.separator, is_sheet=bool(origin.sheets))
-    columns = inference.columns(names, grid.columns, portion(progress, 1, 2))
+    columns = inference.columns(names, grid, portion(progress, 1, 2))
     totals = find_totals(columns, labelled) if is_whole else []
 
     notices = [*inference.notices(), *origin.notices, *gathered.notices, *row_notices]

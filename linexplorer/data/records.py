@@ -29,36 +29,51 @@ class Lines:
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.put_back: deque[str] = deque()
+        self._put_back: deque[str] = deque()
         self.count = 0
+        self.undecoded = 0
+        """How many characters were not valid in the encoding."""
 
     def read(self) -> str:
         """Empty at the end."""
-        line = self.put_back.popleft() if self.put_back else self._rest_of_line()
+        line = self._put_back.popleft() if self._put_back else self._rest_of_line()
         self.count += bool(line)
         return line
 
     def read_block(self, characters: int) -> str:
         """Whole lines, each with its newline. The caller counts them."""
-        block = "".join(self.put_back) + self._stream.read(characters) + self._rest_of_line()
-        self.put_back.clear()
+        taken = []
+        while self._put_back and characters > 0:
+            taken.append(self._put_back.popleft())
+            characters -= len(taken[-1])
+        if characters > 0:
+            taken += [self._inspected(self._stream.read(characters)), self._rest_of_line()]
+        block = "".join(taken)
         return block if block.endswith("\n") or not block else block + "\n"
 
+    def has_more(self) -> bool:
+        line = self.read()
+        self.unread([line] if line else [])
+        return bool(line)
+
     def unread(self, lines: Sequence[str]) -> None:
-        self.put_back.extendleft(reversed(lines))
+        self._put_back.extendleft(reversed(lines))
         self.count -= len(lines)
 
+    def _inspected(self, text: str) -> str:
+        self.undecoded += text.count("\ufffd")
+        return text
+
     def _rest_of_line(self) -> str:
-        line = self._stream.readline(limits.LINE_CHARACTERS + 1)
+        line = self._inspected(self._stream.readline(limits.LINE_CHARACTERS + 1))
         limits.refuse_above(limits.LINE_CHARACTERS, len(line), "characters", "A line of the file")
         return line if line.endswith("\n") or not line else line + "\n"
 
 
-def records(lines: Lines, dialect: Dialect) -> Iterator[Record]:
-    """The records that start in the lines that were put back. The last may run on into the stream."""
+def records(lines: Lines, dialect: Dialect, last_line: int) -> Iterator[Record]:
+    """The records that start on or before `last_line`. The last may run on beyond it."""
     separator = None if dialect.separator == " " else dialect.separator
-    while lines.put_back:
-        line = lines.read()
+    while lines.count < last_line and (line := lines.read()):
         if dialect.quote in line:
             yield _quoted_record(line, lines, dialect)
         else:

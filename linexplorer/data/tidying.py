@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from linexplorer.arrays import Mask
 from linexplorer.data import cells as cell
+from linexplorer.data.blocks import is_text
 from linexplorer.data.grid import Grid
 from linexplorer.data.layout import Layout
 from linexplorer.data.notices import counted, details, excerpt
@@ -39,7 +40,7 @@ def tidy(grid: Grid, layout: Layout, options: ReadOptions) -> list[ReadNotice]:
             switch = replace(options, header_row=line, first_row=None)
             notices.append(ReadNotice("second-table", message, (), "Read that table", switch))
         end = _footer(grid, layout, skip, end)
-    # Blank lines that only end the file, and the ones that are never listed above the header, lose nothing.
+    # Blank lines at the very start or end of the file are not worth a notice.
     written = np.flatnonzero(counts)
     skip[end:] = True
     listed = np.flatnonzero(skip[: written[-1] + 1 if len(written) else 0])
@@ -58,7 +59,11 @@ def _repeated_headers(grid: Grid, layout: Layout) -> Mask:
     names = layout.names[:JUDGED_COLUMNS]
     probes = [at for at in (*layout.profile.typed, *range(1, len(names))) if at < len(names) and names[at]]
     repeats = np.zeros(len(grid.lines), bool)
-    if probes and any(content_of(name) == "text" for name in names):
+    if (
+        probes
+        and all(map(is_text, grid.columns[:JUDGED_COLUMNS]))
+        and any(content_of(name) == "text" for name in names)
+    ):
         probe = pc.equal(grid.columns[probes[0]], cell.cells_of([names[probes[0]]])[0])
         candidates = np.flatnonzero(cell.to_mask(probe))
         for name, column in zip(names, grid.columns, strict=False):
@@ -73,6 +78,8 @@ def _notes(grid: Grid, layout: Layout, lone: Mask, repeats: Mask) -> Mask:
     notes = np.zeros(len(lone), bool)
     position = next((at for at, column in enumerate(grid.columns) if column.null_count < len(column)), 0)
     lead, is_typed = grid.columns[position], position in layout.profile.typed
+    if not is_text(lead):
+        return notes
     lone = lone & (layout.profile.used > 1)
     marked = cell.first_bytes(lead) == ord("#")
     candidates = np.flatnonzero(cell.filled(lead) & (lone | (marked & (grid.short | is_typed))))

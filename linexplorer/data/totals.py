@@ -6,6 +6,7 @@ import numpy as np
 
 from linexplorer.arrays import Floats, Mask
 from linexplorer.data import cells as cell
+from linexplorer.data.blocks import is_text
 from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column
 
@@ -16,7 +17,7 @@ _MOST_SUBTOTALS = 2000
 
 def labelled_as_total(leading: Sequence[Cells]) -> Mask:
     labelled = np.zeros(len(leading[0]), bool)
-    for cells in leading:
+    for cells in filter(is_text, leading):
         if cell.held(cells, b"lLmMxX"):
             labelled |= cell.matches(cells, _LABEL)
     return labelled

@@ -41,4 +41,4 @@ def from_arrow(name: str, array: Any) -> Column:
 
 
 def _floats(array: Any) -> Any:
-    return cell.to_numpy(array.cast(pa.float64(), safe=False), np.float64, np.nan)
+    return cell.to_numpy(array.cast(pa.float64(), safe=False), np.float64, np.nan).copy()
