@@ -12,7 +12,7 @@ from linexplorer.feedback import Progress, portion
 
 _GAP = 1e-12
 _PILOT_GAP = 1e-3
-_MOST_STEPS = 150
+_MOST_STEPS = 500
 _TO_BOUNDARY = 0.9995
 _MOST_REPAIRS = 4
 
@@ -105,9 +105,9 @@ def _interior(program: Program, l1: Floats, start: Floats, gap: float, progress:
     matrix, target, l2 = program.matrix, program.target, program.l2
     count, theta = len(target), start.copy()
     residuals = target - matrix @ theta
-    margin = max(float(np.abs(residuals).mean()), 1e-4 * program.spread)
+    margin = max(0.1 * float(np.abs(residuals).mean()), 1e-4 * program.spread)
     above, below = np.maximum(residuals, 0.0) + margin, np.maximum(-residuals, 0.0) + margin
-    headroom, footroom = np.full(count, 0.5), np.full(count, 0.5)
+    headroom, footroom = below / (above + below), above / (above + below)
     # The slopes start out of balance, and each step removes its own share of what is left.
     unbalanced, converged, typical = 1.0, False, margin
     for step in range(_MOST_STEPS):
@@ -136,9 +136,8 @@ def _interior(program: Program, l1: Floats, start: Floats, gap: float, progress:
             if not correcting:
                 foreseen = float(next_above @ next_headroom + next_below @ next_footroom) / count
                 goal = slack * min(foreseen / slack, 1.0) ** 3
-                trust = primal * dual if min(primal, dual) < 0.1 else 1.0
-                lift_above = (goal + trust * d_above * d_slope) / headroom
-                lift_below = (goal - trust * d_below * d_slope) / footroom
+                lift_above = (goal + d_above * d_slope) / headroom
+                lift_below = (goal - d_below * d_slope) / footroom
         above, below, headroom, footroom = next_above, next_below, next_headroom, next_footroom
         theta += primal * d_theta
         residuals = target - matrix @ theta

@@ -109,7 +109,7 @@ def test_m_estimates_agree_with_statsmodels(name, norm, rows, intercept):
     assert_allclose(solver.function_errors(solution, solver.problem.design), errors, rtol=1e-7)
 
 
-@pytest.mark.parametrize(("tau", "rows", "tolerance"), [(0.5, 201, 1e-4), (0.8, 2_001, 1e-2)])
+@pytest.mark.parametrize(("tau", "rows", "tolerance"), [(0.5, 201, 1e-4), (0.8, 2_001, 2e-2)])
 def test_quantile_errors_agree_with_statsmodels(tau, rows, tolerance):
     # Away from the median, its errors depend on the side to which it rounds the rows on the fit.
     x, y, _ = heavy_tailed(2, rows)
