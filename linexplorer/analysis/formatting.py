@@ -2,6 +2,8 @@
 
 import math
 
+from linexplorer.data.column import Column
+
 
 def readable(value: float, digits: int = 4) -> str:
     """About `digits` significant digits, with thousands separators and a true minus. Blank for NaN."""
@@ -18,6 +20,16 @@ def readable(value: float, digits: int = 4) -> str:
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         text = f"{mantissa}e{int(exponent)}".replace("-", "−")
     return f"−{text}" if value < 0 else text
+
+
+def readable_cell(column: Column, row: int) -> str:
+    """A cell of the user's own, rounded only where it is long. Years and other short numbers are not grouped."""
+    if column.kind != "number":
+        return column.text(row)
+    value = float(column.values[row])
+    if not 1e-4 <= abs(value) < 1e6:
+        return readable(value)
+    return format(value, ",.7g" if abs(value) >= 1e4 else ".6g").replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

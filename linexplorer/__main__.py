@@ -1,0 +1,5 @@
+import sys
+
+from linexplorer.cli import main
+
+sys.exit(main())

@@ -1,0 +1,25 @@
+"""How sure a prediction is."""
+
+import numpy as np
+
+from linexplorer.analysis.results import Fit
+from linexplorer.arrays import Floats
+from linexplorer.engine.design import Design
+
+
+def half_widths(fit: Fit, design: Design) -> tuple[Floats | None, Floats | None]:
+    """Half the 95% confidence interval of b + wᵀx, and half the prediction interval of a new row of weight 1.
+
+    None where the fit has no such interval.
+    """
+    if fit.inference is None or fit.n_classes > 2:
+        return None, None
+    errors = fit.solver.function_errors(fit.solution, design, fit.spec.hc3)
+    if errors is None:
+        return None, None
+    from scipy.special import stdtrit
+
+    errors = errors.reshape(design.n_rows)
+    critical = stdtrit(fit.inference.df, 0.975)
+    noise = None if fit.n_classes else fit.inference.summary.get("residual_se")
+    return critical * errors, None if noise is None else critical * np.hypot(errors, noise)

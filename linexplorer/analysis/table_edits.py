@@ -1,0 +1,193 @@
+"""Pure edits of the table itself: cells, rows, formulas, kinds and names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace as replace_field
+from typing import Any
+
+from msgspec.structs import replace
+
+from linexplorer.analysis import edits
+from linexplorer.analysis.document import Document
+from linexplorer.analysis.spec import FitSpec, Variables
+from linexplorer.data.column import Kind
+from linexplorer.data.dataset import Dataset
+from linexplorer.data.expression import columns_used, condition, evaluate, rename_in
+from linexplorer.data.rowset import RowSet
+from linexplorer.data.shaped import cell_text
+from linexplorer.data.shaping import Cell, Formula
+from linexplorer.feedback import UserError
+
+_CHECKED_ROWS = 50
+
+
+def own_columns(document: Document, table: Dataset) -> list[str]:
+    """The names of the columns that are not formulas, by position."""
+    formulas = {formula.name for formula in document.shaping.formulas}
+    return [column.name for column in table.columns if column.name not in formulas]
+
+
+def set_cells(document: Document, table: Dataset, row: int, typed: Mapping[str, str]) -> Document:
+    """`typed` maps a column's name to what the user wrote."""
+    own = own_columns(document, table)
+    cells = {(cell.row, cell.column): cell for cell in document.shaping.cells}
+    for name, text in typed.items():
+        if name not in own:
+            raise UserError(f"“{name}” is a formula, so its cells cannot be changed one by one.")
+        cells[row, own.index(name)] = Cell(row, own.index(name), cell_text(table[name], text))
+    return _shape(document, cells=tuple(cells.values()))
+
+
+def add_row(document: Document) -> Document:
+    """An empty row at the end, whose index is the dataset's rows plus those added before."""
+    return _shape(document, added_rows=document.shaping.added_rows + 1)
+
+
+def delete_rows(document: Document, rows: RowSet) -> Document:
+    return _shape(document, deleted=document.shaping.deleted | rows)
+
+
+def check_condition(text: str, table: Dataset) -> None:
+    """Raises UserError for a filter or a flag rule that cannot be evaluated. Takes no time at any size."""
+    if text:
+        condition(text, _head(table, text))
+
+
+def set_formula(
+    document: Document, table: Dataset, name: str, expression: str, replacing: str = ""
+) -> Document:
+    """Add a formula column, or change the one named `replacing`."""
+    name = name.strip()
+    if replacing and name != replacing:
+        changed = set_formula(document, table, replacing, expression, replacing)
+        return rename_column(changed, table, replacing, name)
+    if not replacing:
+        _check_new_name(table, name)
+    formulas = list(document.shaping.formulas)
+    place = [formula.name for formula in formulas].index(name) if replacing else len(formulas)
+    if later := set(columns_used(expression)) & {formula.name for formula in formulas[place:]}:
+        raise UserError(
+            f"A formula can use only the columns before it, and “{min(later)}” is not one of them."
+        )
+    evaluate(expression, _head(table, expression))
+    formulas[place : place + 1] = [Formula(name, expression)]
+    return _shape(document, formulas=tuple(formulas))
+
+
+def remove_formula(document: Document, name: str) -> Document:
+    formulas = tuple(formula for formula in document.shaping.formulas if formula.name != name)
+    kinds = tuple(pair for pair in document.shaping.kinds if pair[0] != name)
+    without = _shape(
+        edits.set_extra(document, (other for other in document.extra if other != name)),
+        formulas=formulas,
+        kinds=kinds,
+    )
+    if name in columns_in_use(without):
+        raise UserError(
+            f"“{name}” is in use. Take it out of the axes, filters, fits and other formulas first."
+        )
+    return without
+
+
+def set_kind(document: Document, name: str, kind: Kind) -> Document:
+    kinds = {**dict(document.shaping.kinds), name: kind}
+    document = _shape(document, kinds=tuple(kinds.items()))
+    if kind in ("category", "text") and name == document.y and not document.class_:
+        return edits.with_class(document, name)
+    return document
+
+
+def rename_column(document: Document, table: Dataset, old: str, new: str) -> Document:
+    """Every formula, filter and fit follows."""
+    new = new.strip()
+    if new == old:
+        return document
+    _check_new_name(table, new)
+    own = own_columns(document, table)
+    if old in own:
+        document = _shape(
+            document, names=tuple({**dict(document.shaping.names), own.index(old): new}.items())
+        )
+    return _map_columns(
+        document, lambda name: new if name == old else name, lambda text: rename_in(text, old, new)
+    )
+
+
+def columns_in_use(document: Document) -> set[str]:
+    used: set[str] = set()
+
+    def note_name(name: str) -> str:
+        used.add(name)
+        return name
+
+    def note_expression(text: str) -> str:
+        used.update(columns_used(text))
+        return text
+
+    _map_columns(document, note_name, note_expression)
+    return used - {""}
+
+
+def _map_columns(document: Document, name: Callable[[str], str], in_text: Callable[[str], str]) -> Document:
+    """The one list of the places where a Document names a column."""
+
+    def text(expression: str) -> str:
+        return expression and in_text(expression)
+
+    def fit(spec: FitSpec) -> FitSpec:
+        pinned = spec.pinned
+        return replace(
+            spec,
+            weights=name(spec.weights),
+            interactions=tuple((name(first), name(second)) for first, second in spec.interactions),
+            references=tuple((name(column), level) for column, level in spec.references),
+            pinned=pinned
+            and Variables(name(pinned.target), tuple(map(name, pinned.predictors)), pinned.classify),
+        )
+
+    shaping, filter_, display = document.shaping, document.filter, document.display
+    return replace(
+        document,
+        x=name(document.x),
+        y=name(document.y),
+        class_=name(document.class_),
+        extra=tuple(map(name, document.extra)),
+        fits=tuple(map(fit, document.fits)),
+        flag_rule=text(document.flag_rule),
+        shaping=replace(
+            shaping,
+            kinds=tuple((name(column), kind) for column, kind in shaping.kinds),
+            formulas=tuple(
+                Formula(name(formula.name), text(formula.expression)) for formula in shaping.formulas
+            ),
+        ),
+        filter=replace(
+            filter_,
+            expression=text(filter_.expression),
+            levels=tuple(replace(ticks, column=name(ticks.column)) for ticks in filter_.levels),
+            ranges=tuple(replace(span, column=name(span.column)) for span in filter_.ranges),
+        ),
+        split=replace(document.split, column=name(document.split.column)),
+        display=replace(display, colour=name(display.colour), label=name(display.label)),
+    )
+
+
+def _shape(document: Document, **changes: Any) -> Document:
+    return replace(document, shaping=replace(document.shaping, **changes))
+
+
+def _check_new_name(table: Dataset, name: str) -> None:
+    if not name:
+        raise UserError("A column needs a name.")
+    if name in table:
+        raise UserError(f"There is a column “{name}” already.")
+
+
+def _head(table: Dataset, expression: str) -> Dataset:
+    """The first rows of the columns that the expression uses, or of all where it misspells one."""
+    used = columns_used(expression)
+    columns = (
+        [table[name] for name in used] if used and all(name in table for name in used) else table.columns
+    )
+    return Dataset(
+        table.name, tuple(replace_field(column, values=column.values[:_CHECKED_ROWS]) for column in columns)
+    )

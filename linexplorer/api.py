@@ -1,0 +1,66 @@
+"""linexplorer from Python."""
+
+import os
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QApplication
+
+from linexplorer.analysis.options import Options
+from linexplorer.analysis.request import configured
+from linexplorer.analysis.sources import FIRST_SOURCE, open_source, project_of
+from linexplorer.data.frames import from_frame
+from linexplorer.data.read_options import ReadOptions
+from linexplorer.ui.application import create_application, show_window
+from linexplorer.ui.window import MainWindow
+
+if TYPE_CHECKING:
+    import pandas
+
+_LISTS = ("x", "define", "overlay", "reference", "interactions")
+
+
+def explore(
+    data: "pandas.DataFrame | str | os.PathLike[str]" = FIRST_SOURCE,
+    x: Any = None,
+    y: Any = None,
+    **options: Any,
+) -> MainWindow:
+    """Show the window on a DataFrame, a file, "sample:NAME" or "lesson:NAME", and return it.
+
+    The options are those of the command line, with `lam` for --lambda and `intercept=False` or
+    `no_intercept=True` for --no-intercept. Blocks until the window closes only if there was no QApplication.
+    Raises `linexplorer.feedback.UserError` for bad input.
+    """
+    reading = ReadOptions(
+        **{name: options.pop(name) for name in ReadOptions.__struct_fields__ if name in options}
+    )
+    chosen = _options({**options, "x": x, "y": y})
+    project = (
+        open_source(os.fspath(data), reading)
+        if isinstance(data, str | os.PathLike)
+        else project_of(from_frame(data))
+    )
+    project = configured(project, chosen)
+    application = None if QApplication.instance() else create_application()
+    window = show_window(project)
+    if application:
+        application.exec()
+    return window
+
+
+def _options(given: dict[str, Any]) -> Options:
+    given = {name: value for name, value in given.items() if value is not None}
+    for name in ("intercept", "standardize"):
+        if given.pop(f"no_{name}", False):
+            given[name] = False
+    if unknown := given.keys() - {field.name for field in fields(Options)}:
+        raise TypeError(f"explore() got an unexpected keyword argument {min(unknown)!r}")
+    for name in given.keys() & _LISTS:
+        value = given[name]
+        if isinstance(value, dict):
+            value = [f"{key}={entry}" for key, entry in value.items()]
+        given[name] = [str(entry) for entry in ([value] if isinstance(value, str | int) else value)]
+    for name in given.keys() & {"y", "positive", "weights", "colour"}:
+        given[name] = str(given[name])
+    return Options(**given)

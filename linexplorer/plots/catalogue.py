@@ -1,0 +1,40 @@
+"""Every figure beside the main plot, by name. A figure listed here is in the window, the exports and the report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from linexplorer.analysis.cache import Cache
+from linexplorer.analysis.results import Results
+from linexplorer.feedback import Progress, UserError, unwatched
+from linexplorer.plots.plot import Figure
+
+# Modules of this package, each with a tuple FIGURES. They are imported on first use, to keep start-up quick.
+_MODULES: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    title: str
+    applies: Callable[[Results], bool]
+    """Cheap, and false where there is no fit to draw."""
+    draw: Callable[[Results, Cache, Progress], Figure]
+    """Runs on a worker. Keeps in the cache whatever does not depend on λ. May raise UserError."""
+    in_report: bool = True
+
+
+def catalogue() -> dict[str, Entry]:
+    modules = (import_module(f"linexplorer.plots.{name}") for name in _MODULES)
+    return {entry.name: entry for module in modules for entry in module.FIGURES}
+
+
+def draw_figure(
+    name: str, results: Results, cache: Cache | None = None, progress: Progress = unwatched
+) -> Figure:
+    entries = catalogue()
+    if name not in entries:
+        raise UserError(f"There is no figure “{name}”. There are: {', '.join(entries)}.")
+    if not entries[name].applies(results):
+        raise UserError(results.failure or f"“{entries[name].title}” does not apply to this model.")
+    return entries[name].draw(results, cache or Cache(), progress)

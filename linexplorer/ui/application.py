@@ -1,0 +1,69 @@
+"""The process around the window."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from logging.handlers import RotatingFileHandler
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from linexplorer.analysis.project import Project
+from linexplorer.analysis.sources import FIRST_SOURCE, open_source, placeholder
+from linexplorer.feedback import Progress
+from linexplorer.ui.appearance import apply_scheme
+from linexplorer.ui.preferences import state_folder
+from linexplorer.ui.store import unexpected
+from linexplorer.ui.window import MainWindow
+
+_open_windows: set[MainWindow] = set()
+"""Keeps a window alive though its caller drops it."""
+
+
+def create_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("linexplorer")
+    application.setStyle("Fusion")
+    apply_scheme()
+    application.styleHints().colorSchemeChanged.connect(apply_scheme)
+    # A worker that is busy in Python hands over sooner, so the window keeps its frames.
+    sys.setswitchinterval(0.0005)
+    return application
+
+
+def show_window(project: Project) -> MainWindow:
+    window = MainWindow(project)
+    _open_windows.add(window)
+    window.closed.connect(lambda: _open_windows.discard(window))
+    window.show()
+    return window
+
+
+def run(make: Callable[[Progress], Project], source: str) -> int:
+    """The app: show the window at once, and open in it what `make` builds."""
+    application = create_application()
+    is_quick = source == FIRST_SOURCE
+    window = show_window(make(lambda _: None) if is_quick else placeholder())
+    _survive_exceptions(window)
+    if not is_quick:
+        window.session.load(make, source, failed=lambda: window.store.open(open_source(FIRST_SOURCE)))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()  # what start-up made lives on, and need not be searched for cycles
+    return application.exec()
+
+
+def _survive_exceptions(window: MainWindow) -> None:
+    def show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.store.complained.emit(unexpected(error))
+        log = logging.getLogger("linexplorer")
+        path = state_folder() / "errors.log"
+        if not log.handlers:
+            log.addHandler(RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8"))
+            log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.error("Unexpected exception", exc_info=(kind, error, trace))
+        window.store.complained.emit(f"{unexpected(error)} The details are in {path}.")
+
+    sys.excepthook = show

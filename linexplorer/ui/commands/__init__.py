@@ -1,0 +1,1 @@
+"""The commands in the menus and the toolbar, as tables."""

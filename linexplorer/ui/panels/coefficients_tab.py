@@ -1,0 +1,75 @@
+"""The Coefficients tab: every term with its inference."""
+
+from PySide6.QtWidgets import QVBoxLayout
+
+from linexplorer.analysis.results import Fit
+from linexplorer.analysis.statistics import STATISTICS, coefficient_table
+from linexplorer.arrays import Floats
+from linexplorer.engine.inflation import variance_inflation
+from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.cells import Cell
+from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.text import plain_label
+from linexplorer.ui.widgets.text_table import TextTable, figure_cell
+
+
+class CoefficientsTab(LiveWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.table, self.note = TextTable("coefficient table"), plain_label(muted=True, wrap=True)
+        self.note.setContentsMargins(8, 2, 8, 2)
+        self._inflation: tuple[object, Floats] | None = None
+        layout = QVBoxLayout(self, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.table)
+        layout.addWidget(self.note)
+
+    def refresh(self) -> None:
+        results = self.store.results
+        fit = results.fit
+        inflation = (
+            self._inflation[1] if fit and self._inflation and self._inflation[0] is fit.solver else None
+        )
+        table = fit and coefficient_table(fit, inflation)
+        self.note.setText(_note(fit) if fit else results.failure)
+        self.note.setVisible(bool(self.note.text()))
+        if fit is None or table is None:
+            self.table.show_rows([], [])
+            return
+        labels = {"Class": table.classes, "Term": table.terms} if table.classes else {"Term": table.terms}
+        texts, figures = list(labels.values()), list(table.columns.items())
+
+        def cell(row: int, column: int) -> Cell:
+            if column < len(texts):
+                return Cell(texts[column][row])
+            name, values = figures[column - len(texts)]
+            return figure_cell(STATISTICS[name], values[row])
+
+        headings = [
+            Cell(STATISTICS[name].title, number=True, tip=STATISTICS[name].meaning) for name in table.columns
+        ]
+        self.table.show_cells([*map(Cell, labels), *headings], len(table.terms), cell)
+        if inflation is None and len(fit.terms.names) > 1:
+            solver = fit.solver
+            self.compute(
+                "Variance inflation",
+                lambda cache, progress: (
+                    solver,
+                    cache.get(("inflation", solver), lambda: variance_inflation(solver, progress)),
+                ),
+                self._inflated,
+            )
+
+    def _inflated(self, inflation: tuple[object, Floats]) -> None:
+        self._inflation = inflation
+        self.update_now()
+
+
+def _note(fit: Fit) -> str:
+    if fit.linear is None:
+        return f"{fit.spec.kind.title} has no coefficients."
+    if fit.spec.penalised:
+        return "A penalty biases the estimates on purpose, so there are no standard errors or p-values."
+    if fit.inference is None:
+        return "This fit has no standard errors."
+    return "The standard errors are HC3." if fit.spec.hc3 else ""
