@@ -1,10 +1,10 @@
 """A table in memory."""
 
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cached_property
 
 from linexplorer.data.column import Column
+from linexplorer.data.names import suggestion
 from linexplorer.data.read_options import ReadNotice, ReadOptions
 from linexplorer.data.rowset import RowSet
 from linexplorer.feedback import UserError
@@ -49,7 +49,4 @@ class Dataset:
     def __getitem__(self, name: str) -> Column:
         if name in self.by_name:
             return self.by_name[name]
-        folded = {known.casefold(): known for known in self.by_name}
-        nearest = get_close_matches(name.casefold(), folded, n=1, cutoff=0.5)
-        hint = f" Did you mean “{folded[nearest[0]]}”?" if nearest else ""
-        raise UserError(f"There is no column “{name}”.{hint}")
+        raise UserError(f"There is no column “{name}”.{suggestion(name, self.by_name)}")

@@ -29,7 +29,11 @@ def find_dialect(head: Sequence[str], separator: str | None) -> Dialect:
     lines = [line for line in head if line.strip() and not line.startswith("#")] or head
     present = [candidate for candidate in _CANDIDATES if candidate in text or candidate == _NO_SEPARATOR]
     dialects = [_with_quoting(text, candidate) for candidate in present]
-    return max(dialects, key=lambda dialect: _score(split(lines, dialect), dialect.separator))
+    best = max(dialects, key=lambda dialect: _score(split(lines, dialect), dialect.separator))
+    # One name above 1,5 and 2,25 heads one column, though each line splits neatly in two.
+    values = [content_of(line.strip()) for line in lines[1:]]
+    is_one_column = best.separator not in lines[0] and "number" in values and "text" not in values
+    return dialects[-1] if is_one_column else best
 
 
 def shown_separator(dialect: Dialect) -> str | None:
@@ -60,14 +64,16 @@ def _score(rows: Sequence[Record], separator: str) -> float:
         return 0.0
     usual = [row for row in rows if len(row.cells) == width]
     cells = [text.strip() for row in usual[:: len(usual) // 20 + 1] for text in row.cells[:30]]
-    # A row of another width that is split all the same is still a sign of this separator.
+    # A row of another width that is split all the same is a sign of this separator. Any prose has spaces.
     split_otherwise = sum(count for other, count in widths.items() if other not in (1, width))
-    regularity = (len(usual) + split_otherwise / 2) / max(len(rows), 1)
-    plausibility = sum(map(_plausibility, cells)) / max(len(cells), 1)
+    regularity = (len(usual) + split_otherwise / 2 * (separator != " ")) / max(len(rows), 1)
+    plausibility = sum(_plausibility(text, separator) for text in cells) / max(len(cells), 1)
     return regularity * plausibility * (0.85 if separator == " " else 1)
 
 
-def _plausibility(text: str) -> float:
+def _plausibility(text: str, separator: str) -> float:
+    if content_of(text) == "number" and separator == _NO_SEPARATOR and ("," in text or " " in text):
+        return 0.5
     if content_of(text) != "text":
         return 1.0
     if _UNSPLIT.search(text) or text.endswith(","):

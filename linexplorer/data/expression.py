@@ -11,6 +11,7 @@ from linexplorer.data import operands
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.functions import BY_NAME
+from linexplorer.data.names import suggestion
 from linexplorer.data.operands import Quoted, Truth, computed, days, numbers, truths
 from linexplorer.data.syntax import (
     KEYWORDS,
@@ -129,7 +130,7 @@ def _combined(symbol: str, left: Column, right: Column) -> Column:
 def _called(call: Call, dataset: Dataset) -> Column:
     function = BY_NAME.get(call.function)
     if function is None:
-        hint = operands.suggestion(call.function.rpartition(".")[2], list(BY_NAME))
+        hint = suggestion(call.function.rpartition(".")[2], BY_NAME)
         raise UserError(f"There is no function “{call.function}”.{hint}")
     if not function.least <= len(call.arguments) <= function.most:
         raise UserError(f"{call.function} is written {function.usage}.")

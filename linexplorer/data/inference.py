@@ -1,50 +1,38 @@
 """Deciding what each column of cells is. A format is chosen per column, with the others as evidence."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import get_args
 
 import numpy as np
-from msgspec.structs import replace
 
-from linexplorer.arrays import Floats, Ints
+from linexplorer.arrays import Floats, Mask
 from linexplorer.data import cells as cell
 from linexplorer.data.blocks import is_text
 from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column, Kind
 from linexplorer.data.dates import fitting_orders, parse_dates
+from linexplorer.data.findings import Findings
 from linexplorer.data.grid import Grid
 from linexplorer.data.labels import label_column, level_cells
-from linexplorer.data.notices import MOST_DETAILS, counted, details, excerpt, for_columns, named
 from linexplorer.data.numbers import decimal_evidence, gaps, parse_numbers, plain_numbers
 from linexplorer.data.profile import content_of
-from linexplorer.data.read_options import ColumnOptions, DateOrder, Decimal, ReadNotice, ReadOptions
+from linexplorer.data.read_options import ColumnOptions, Decimal, ReadOptions
 from linexplorer.data.spelling import case_variants, merged
 from linexplorer.feedback import Progress
 
-Format = TypeVar("Format")
-_MARKS: dict[Decimal, str] = {".": "point", ",": "comma"}
-_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _CODE = r"^(?:0[0-9]+|[0-9]+[Ee][0-9]{3,}|[0-9]+E[0-9]{2})$"
 _LABEL_THAT_OTHERS_CONVERT = r"(?i)^(?:true|false|t|f)$"
 
 
 class Inference:
-    """Reads the columns of one table, and gathers what the user should know about them."""
+    """Reads the columns of one table."""
 
     def __init__(self, options: ReadOptions, separator: str | None, is_sheet: bool) -> None:
         self.options, self.separator, self.is_sheet = options, separator, is_sheet
         self.is_plain = True
         self._own = {column.name: column for column in options.columns}
-        self._decimals: dict[str, Decimal] = {}
-        self._orders: dict[str, DateOrder] = {}
-        self._doubtful_decimals: list[str] = []
-        self._doubtful_orders: list[str] = []
-        self._codes: list[str] = []
-        self._merges: dict[str, list[list[str]]] = {}
-        self._gap_lines: list[str] = []
-        self._gap_count = 0
-        self._unread: list[ReadNotice] = []
+        self.findings = Findings(options)
 
     def columns(self, names: Sequence[str], grid: Grid, progress: Progress) -> tuple[Column, ...]:
         """Empties the grid as it goes, to make room."""
@@ -53,7 +41,7 @@ class Inference:
         written = [name for name in names if is_text(by_name[name])]
         kinds = {name: self._option(name).kind or _likely_kind(by_name[name]) for name in written}
         progress(0.0)
-        self._decimals = {name: grid.decimal for name in names if name not in kinds}
+        self.findings.decimals = {name: grid.decimal for name in names if name not in kinds}
         self._choose_decimals({name: by_name[name] for name in written if kinds[name] == "number"})
         self._choose_orders({name: by_name[name] for name in written if kinds[name] == "date"})
         columns = []
@@ -66,93 +54,63 @@ class Inference:
             progress(len(columns) / len(names))
         return tuple(columns)
 
-    def used(self, options: ReadOptions) -> ReadOptions:
-        """With the usual format as the table's, and any other as its column's own."""
-        for field, chosen in (("decimal", self._decimals), ("date_order", self._orders)):
-            for rank, (value, _) in enumerate(Counter(chosen.values()).most_common()):
-                names = [name for name in chosen if chosen[name] == value]
-                options = (
-                    for_columns(options, names, **{field: value})
-                    if rank
-                    else replace(options, **{field: value})
-                )
-        return options
-
-    def notices(self) -> Iterator[ReadNotice]:
-        for mark, names in _grouped(self._doubtful_decimals, self._decimals).items():
-            other: Decimal = "," if mark == "." else "."
-            message = f"The numbers in {named(names)} are ambiguous. Read with a decimal {_MARKS[mark]}."
-            switch = for_columns(self.options, names, decimal=other)
-            yield ReadNotice("ambiguous-number", message, (), f"Use a decimal {_MARKS[other]}", switch)
-        for order, names in _grouped(self._doubtful_orders, self._orders).items():
-            second: DateOrder = "mdy" if order == "dmy" else "dmy"
-            message = f"The dates in {named(names)} are ambiguous. Read {_ORDERS[order]}."
-            switch = for_columns(self.options, names, date_order=second)
-            yield ReadNotice("ambiguous-date", message, (), f"Read them {_ORDERS[second]}", switch)
-        yield from self._unread
-        if self._codes:
-            message = f"Kept {named(self._codes)} as written, since the digits look like codes."
-            switch = for_columns(self.options, self._codes, kind="number")
-            yield ReadNotice("codes", message, (), "Read as numbers", switch)
-        if names := list(self._merges):
-            lines = [f"“{name}”: {named(group)}" for name in names for group in self._merges[name]]
-            message = f"Labels in {named(names)} that differ only by letter case were merged."
-            switch = for_columns(self.options, names, merge_case=False)
-            yield ReadNotice("merged-case", message, details(lines, len(lines)), "Keep them apart", switch)
-        if self._gap_count:
-            message = f"Read {counted(self._gap_count, 'cell')} marked as missing as gaps."
-            yield ReadNotice("gap-marks", message, details(self._gap_lines, self._gap_count))
-
     def _option(self, name: str) -> ColumnOptions:
         return self._own.get(name) or ColumnOptions(name)
 
     def _choose_decimals(self, columns: dict[str, Cells]) -> None:
+        if self.is_sheet:
+            columns = {name: cell.blanked(cells, _true_numbers(cells)) for name, cells in columns.items()}
         evidence = {name: decimal_evidence(cells) for name, cells in columns.items()}
-        shown = [mark for mark in _MARKS if mark in (*evidence.values(), *self._decimals.values())]
+        shown = [
+            mark
+            for mark in get_args(Decimal)
+            if mark in (*evidence.values(), *self.findings.decimals.values())
+        ]
         for name, found in evidence.items():
             if found == "none":
                 continue
             asked = self._option(name).decimal or self.options.decimal
-            has_comma = (self.is_sheet or found == "either") and bool(cell.held(columns[name], b","))
-            if self.is_sheet and not has_comma and not self._option(name).decimal:
-                self._decimals[name] = "."  # a sheet's true numbers reach us with a point
-            elif asked or found != "either":
-                self._decimals[name] = asked or ("," if found == "," else ".")
+            if asked or found != "either":
+                self.findings.decimals[name] = asked or ("," if found == "," else ".")
             elif len(shown) == 1:
-                self._decimals[name] = shown[0]
+                self.findings.decimals[name] = shown[0]
             else:
-                self._decimals[name] = "," if has_comma and self.separator == ";" else "."
+                has_comma = bool(cell.held(columns[name], b","))
+                self.findings.decimals[name] = "," if has_comma and self.separator == ";" else "."
                 if has_comma or shown or self.separator in (";", "\t"):
-                    self._doubtful_decimals.append(name)
+                    self.findings.doubtful_decimals.append(name)
 
     def _choose_orders(self, columns: dict[str, Cells]) -> None:
         fitting = {name: orders for name, cells in columns.items() if (orders := fitting_orders(cells))}
         shown = {orders[0] for orders in fitting.values() if len(orders) == 1}
-        is_continental = self.separator == ";" or "," in self._decimals.values()
+        is_continental = self.separator == ";" or "," in self.findings.decimals.values()
         for name, orders in fitting.items():
             if asked := self._option(name).date_order or self.options.date_order:
                 orders = (asked,)
             orders = tuple(order for order in orders if order in shown) or orders
             if len(orders) > 1:
                 orders = ("dmy", "mdy") if is_continental else orders
-                self._doubtful_orders.append(name)
-            self._orders[name] = orders[0]
+                self.findings.doubtful_orders.append(name)
+            self.findings.orders[name] = orders[0]
 
     def _column(self, name: str, cells: Cells, kind: Kind | None) -> Column:
         is_forced = self._option(name).kind is not None
         if kind == "number" and not is_forced and _are_codes(cells):
-            self._codes.append(name)
+            self.findings.codes.append(name)
         elif kind in ("number", "date"):
-            decimal = self._decimals.get(name, ".")
+            decimal = self.findings.decimals.get(name, ".")
             values = plain_numbers(cells) if kind == "number" and decimal == "." else None
             if values is None:
                 self.is_plain = False
-                order = self._orders.get(name, "ymd")
+                order = self.findings.orders.get(name, "ymd")
                 values = parse_numbers(cells, decimal) if kind == "number" else parse_dates(cells, order)
+            if self.is_sheet and decimal == ",":
+                values = np.where(_true_numbers(cells), parse_numbers(cells, "."), values)
             if self._accept(name, kind, cells, values, is_forced):
                 return Column(name, kind, values)
-        self._decimals.pop(name, None)
-        self._orders.pop(name, None)
+            self.findings.mixed[name] = kind
+        self.findings.decimals.pop(name, None)
+        self.findings.orders.pop(name, None)
         return self._labels(name, cells, kind if is_forced else None)
 
     def _accept(self, name: str, kind: Kind, cells: Cells, values: Floats, is_forced: bool) -> bool:
@@ -172,17 +130,9 @@ class Inference:
                 or remarks > 5
             ):
                 return False
-        self._gap_count += int(is_gap.sum())
-        self._gap_lines += _cell_lines(name, cells, rows[is_gap][: MOST_DETAILS - len(self._gap_lines)])
+        self.findings.add_gaps(name, cells, rows[is_gap])
         if len(unread):
-            example = excerpt([cells[int(unread[0])].as_py()])
-            message = (
-                f"“{name}” has {counted(len(unread), 'cell')} that could not be read as a {kind}, "
-                f"such as “{example}” in row {unread[0] + 1:,}. Each is a gap."
-            )
-            lines = details(_cell_lines(name, cells, unread[:MOST_DETAILS]), len(unread))
-            switch = for_columns(self.options, [name], kind="text")
-            self._unread.append(ReadNotice(f"not-a-{kind}", message, lines, "Read as text", switch))
+            self.findings.add_unread(name, kind, cells, unread)
         return True
 
     def _labels(self, name: str, cells: Cells, kind: Kind | None) -> Column:
@@ -193,17 +143,9 @@ class Inference:
         asked = self._option(name).merge_case
         asked = self.options.merge_case if asked is None else asked
         if asked is not False and (variants := case_variants(column, words_only=asked is None)):
-            self._merges[name] = variants
+            self.findings.merges[name] = variants
             return merged(column, variants, kind)
         return column
-
-
-def _grouped(names: list[str], formats: dict[str, Format]) -> dict[Format, list[str]]:
-    """Leaves out the columns that have no format, as they turned out to hold labels."""
-    groups: dict[Format, list[str]] = {}
-    for name in filter(formats.__contains__, names):
-        groups.setdefault(formats[name], []).append(name)
-    return groups
 
 
 def _likely_kind(cells: Cells) -> Kind | None:
@@ -218,6 +160,11 @@ def _likely_kind(cells: Cells) -> Kind | None:
     return "number" if contents["number"] >= contents["date"] else "date"
 
 
+def _true_numbers(cells: Cells) -> Mask:
+    """A sheet's own numbers reach us with a point, whatever mark the ones typed as text have."""
+    return cell.matches(cells, r"^-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?$")
+
+
 def _are_codes(cells: Cells) -> bool:
     """Digits that a number would change: `00501`, `8E467`, or too many for a float to keep."""
     marks = cell.held(cells, b".,Ee")
@@ -228,11 +175,3 @@ def _are_codes(cells: Cells) -> bool:
         return all(text.isdecimal() for text in cell.spread(cells, 40))
     has_zero_first = ((cell.first_bytes(cells) == ord("0")) & (lengths > 1)).any()
     return bool((marks or has_zero_first) and cell.matches(cells, _CODE).any())
-
-
-def _cell_lines(name: str, cells: Cells, rows: Ints) -> list[str]:
-    texts = cell.texts(cell.taken(cells, rows))
-    return [
-        f"Row {row + 1:,}, “{name}”: {excerpt([text])}"
-        for row, text in zip(rows.tolist(), texts, strict=True)
-    ]

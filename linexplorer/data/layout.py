@@ -18,7 +18,7 @@ _ANNOTATION = re.compile(
 )
 """A unit, a question, an ID or a type: what is written under a name."""
 _METADATA = re.compile(
-    r"(?i).*:$|(?:source|title|author|report|export|generat|creat|download|project|file)\w*\b"
+    r"(?i).*:$|(?:source|instrument|title|author|report|export|generat|creat|download|project|file)\w*\b"
 )
 
 
@@ -60,7 +60,7 @@ def find_layout(head: Sequence[Record], options: ReadOptions) -> Layout:
         and any(cells[-1] for cells in data if len(cells) == width)
         and len(set(labels)) == len(labels)
     )
-    names = ["", *names] if has_row_names else names + [""] * (width - len(names))
+    names = ["Row name", *names] if has_row_names else names + [""] * (width - len(names))
     skipped = [row for row in rows if row.line < first_line and row is not header]
     return Layout(names, header_line, first_line, skipped, profile, has_row_names)
 
@@ -132,6 +132,8 @@ def _is_numbered(pair: Sequence[Record], profile: Profile) -> bool:
     following = run(pair[1].cells)
     if 1800 <= min(numbers) <= max(numbers) <= 2200:
         return not following or not 1800 <= min(following) <= 2200
+    if not pair[0].cells[0] and pair[1].cells[0] and numbers == list(range(len(numbers))):
+        return True  # as pandas writes a frame without names
     has_label = content_of(pair[0].cells[0]) != "number"
     return len(numbers) > 2 and not following and (has_label or numbers[:2] == [0, 1])
 
@@ -157,7 +159,7 @@ def _best_heading(rows: Sequence[Record], profile: Profile, width: int) -> Recor
 
 def _is_annotation(cells: Sequence[str]) -> bool:
     written = [text for text in cells if text]
-    return 2 * sum(bool(_ANNOTATION.fullmatch(text)) for text in written) >= len(written)
+    return 2 * sum(bool(_ANNOTATION.fullmatch(text)) for text in written) > len(written)
 
 
 def _first_data_line(below: Sequence[Record], profile: Profile, header: Record | None, keep_all: bool) -> int:
@@ -168,7 +170,8 @@ def _first_data_line(below: Sequence[Record], profile: Profile, header: Record |
             passed = not keep_all and not values and not profile.is_full(row.cells) and bool(row.cells[0])
         else:
             is_rule = len(row.cells) > 1 and all(re.fullmatch(r"[-–=_+: ]*", text) for text in row.cells)
-            described = words > 1 or not row.cells[0] or _is_annotation(row.cells)
+            is_question = all(text.count(" ") > 2 for text in row.cells)
+            described = words > 1 or is_question or not row.cells[0] or _is_annotation(row.cells)
             passed = is_rule or (words > values and described and (not values or _is_annotation(row.cells)))
         if not passed and not (is_comment(row.cells) and (words or not profile.is_full(row.cells))):
             return row.line

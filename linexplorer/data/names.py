@@ -1,6 +1,7 @@
-"""Column names made fit for use."""
+"""Column names made fit for use, and the nearest to a mistyped one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 
 def distinct_names(written: Sequence[str]) -> list[str]:
@@ -19,3 +20,10 @@ def distinct_names(written: Sequence[str]) -> list[str]:
         reserved.add(name)
         names.append(name)
     return names
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence to end a refusal with, or nothing."""
+    folded = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), folded, n=1, cutoff=0.5)
+    return f" Did you mean “{folded[nearest[0]]}”?" if nearest else ""

@@ -7,7 +7,6 @@ the numbers 1 and 0, and a gap is neither.
 import math
 import operator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import reduce
 from typing import Any
 
@@ -19,6 +18,7 @@ from linexplorer.data.column import Column, Kind
 from linexplorer.data.dates import parse_date
 from linexplorer.data.kinds import convert, sort_keys
 from linexplorer.data.labels import level_codes, recoded, with_levels
+from linexplorer.data.names import suggestion
 from linexplorer.feedback import UserError
 
 _COMPARISONS = {
@@ -135,12 +135,6 @@ def within(value: Column, options: list[Column]) -> Floats:
     return reduce(either, (compare("==", value, option) for option in options), nowhere)
 
 
-def suggestion(word: str, known: list[str]) -> str:
-    folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(word.casefold(), folded, n=1, cutoff=0.5)
-    return f" Did you mean “{folded[nearest[0]]}”?" if nearest else ""
-
-
 def _check_level(column: Column, label: Column) -> None:
     """A mistyped label would otherwise match nothing, in silence."""
     if not isinstance(label, Quoted) or isinstance(column, Quoted):
@@ -148,5 +142,5 @@ def _check_level(column: Column, label: Column) -> None:
     if not label.name:
         raise UserError("An empty cell equals nothing. Find it with missing().")
     if not column.is_numeric and level_codes(label.levels, column.levels)[0] < 0:
-        hint = suggestion(label.name, list(column.levels[:2000]))
+        hint = suggestion(label.name, column.levels[:2000])
         raise UserError(f"There is no “{label.name}” in {described(column)}.{hint}")

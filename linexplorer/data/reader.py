@@ -28,6 +28,7 @@ from linexplorer.data.totals import find_totals, labelled_as_total
 from linexplorer.feedback import Progress, UserError, portion, unwatched
 
 _AUTOMATIC = ReadOptions()
+_PREVIEW_BYTES = 1 << 24
 
 
 def read_table(
@@ -65,7 +66,7 @@ def raw_lines(path: Path, options: ReadOptions, count: int) -> list[str]:
     """The first lines as they stand. A sheet's cells are joined by tabs, and Parquet has no lines."""
     subject = f"“{path.name}”"
     with _refusals(subject):
-        content = source.file_bytes(path, unwatched)
+        content = _content(path, unwatched, is_preview=True)
         if is_parquet(content):
             return []
         if content.startswith(workbook.SIGNATURES):
@@ -96,10 +97,18 @@ def _refusals(subject: str) -> Iterator[None]:
         pa.default_memory_pool().release_unused()
 
 
+def _content(path: Path, progress: Progress, is_preview: bool) -> bytes:
+    if is_preview:
+        start = source.file_bytes(path, progress, _PREVIEW_BYTES)
+        if not is_parquet(start) and not start.startswith(workbook.SIGNATURES):
+            return start
+    return source.file_bytes(path, progress)
+
+
 def _read_file(path: Path, options: ReadOptions, progress: Progress, most_rows: int | None) -> Dataset:
     subject = f"“{path.name}”"
     origin = Origin(str(path.absolute()), options, options)
-    content = source.file_bytes(path, progress)
+    content = _content(path, progress, is_preview=most_rows is not None)
     if is_parquet(content):
         return Dataset(path.name, parquet_columns(content, subject, options, progress, most_rows), origin)
     notices = []
@@ -147,7 +156,7 @@ def _dataset(
 ) -> Dataset:
     layout, grid, options = gathered.layout, gathered.grid, origin.asked
     row_notices = tidy(grid, layout, options)
-    if not len(grid.lines):
+    if not len(grid.lines) or not layout.names:
         raise UserError(f"{subject} has no rows of data.")
     is_whole = most_rows is None or len(grid.lines) <= most_rows
     if most_rows is not None and not is_whole:
@@ -162,7 +171,7 @@ def _dataset(
     columns = inference.columns(names, grid, portion(progress, 1, 2))
     totals = find_totals(columns, labelled) if is_whole else []
 
-    notices = [*inference.notices(), *origin.notices, *gathered.notices, *row_notices]
+    notices = [*inference.findings.notices(), *origin.notices, *gathered.notices, *row_notices]
     notices += _header_notices(layout, written, names, options)
     is_plain = (
         origin.plain and gathered.is_plain and inference.is_plain and names == layout.names and not notices
@@ -183,7 +192,11 @@ def _dataset(
         last_row=int(grid.lines[-1]) if is_whole else options.last_row,
     )
     origin = with_fields(
-        origin, used=inference.used(used), notices=tuple(notices), totals=RowSet.of(totals), plain=is_plain
+        origin,
+        used=inference.findings.used(used),
+        notices=tuple(notices),
+        totals=RowSet.of(totals),
+        plain=is_plain,
     )
     return Dataset(name, columns, origin)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linexplorer.data import limits
 from linexplorer.data.cells import cells_of
 from linexplorer.data.column import Column, date_text, number_text
 from linexplorer.data.dataset import Dataset
@@ -22,12 +23,14 @@ def shaped(dataset: Dataset, shaping: Shaping) -> Dataset:
     """Columns that nothing touches stay the same objects, so that what is cached for them holds."""
     if shaping == Shaping():
         return dataset
+    if shaping.added_rows < 0:
+        raise UserError("The number of added rows cannot be negative.")
+    n_rows = dataset.n_rows + shaping.added_rows
+    limits.refuse_above(limits.CELLS, n_rows * len(dataset.columns), "cells", "The table")
     names, kinds = dict(shaping.names), dict(shaping.kinds)
     patches: dict[int, dict[int, str]] = {}
     for patch in shaping.cells:
-        if not (
-            0 <= patch.row < dataset.n_rows + shaping.added_rows and 0 <= patch.column < len(dataset.columns)
-        ):
+        if not (0 <= patch.row < n_rows and 0 <= patch.column < len(dataset.columns)):
             raise UserError(f"An edited cell, in row {patch.row + 1:,}, lies outside the table.")
         patches.setdefault(patch.column, {})[patch.row] = patch.text
 

@@ -12,16 +12,24 @@ from linexplorer.feedback import Progress, UserError
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-def file_bytes(path: Path, progress: Progress) -> bytes:
-    """Unpacked, if the file is gzipped."""
+def file_bytes(path: Path, progress: Progress, most: int = -1) -> bytes:
+    """Unpacked, if the file is gzipped. All of it, or just the first `most` bytes."""
     subject = f"“{path.name}”"
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise UserError(f"{subject} is not a file.")
         limits.refuse_above(limits.FILE_BYTES, status.st_size, "bytes", subject)
-        content = path.read_bytes()
-        return _unpacked(content, subject, progress) if content.startswith(b"\x1f\x8b") else content
+        with path.open("rb", buffering=0) as file:
+            is_packed = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            if not is_packed:
+                return file.read(most)
+            return (
+                gzip.GzipFile(fileobj=file).read(most)
+                if most >= 0
+                else _unpacked(file.read(), subject, progress)
+            )
     except FileNotFoundError:
         raise UserError(f"There is no file “{path}”.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -52,6 +60,7 @@ def _unpacked(packed: bytes, subject: str, progress: Progress) -> bytes:
     with gzip.open(io.BytesIO(packed)) as stream:
         while part := stream.read(1 << 22):
             unpacked.write(part)
+            # A file that swells this much is believed about its size, which refuses it at once.
             stated_size = int.from_bytes(packed[-4:], "little") if unpacked.tell() > 50 * len(packed) else 0
             limits.refuse_above(
                 limits.FILE_BYTES, max(unpacked.tell(), stated_size), "bytes unpacked", subject

@@ -82,13 +82,16 @@ def _notes(grid: Grid, layout: Layout, lone: Mask, repeats: Mask) -> Mask:
         return notes
     lone = lone & (layout.profile.used > 1)
     marked = cell.first_bytes(lead) == ord("#")
-    candidates = np.flatnonzero(cell.filled(lead) & (lone | (marked & (grid.short | is_typed))))
+    candidates = np.flatnonzero(cell.filled(lead) & (lone | marked))
+    usual = cell.spread(cell.blanked(lead, lone), 20) if len(candidates) else []
     for index, text in zip(candidates.tolist(), cell.texts(cell.taken(lead, candidates)), strict=True):
         if is_comment([text]):
-            notes[index] = is_typed or grid.short[index] or text.startswith("# ")
+            is_remark = text.startswith("# ") and not layout.profile.is_data(grid.row(index))
+            notes[index] = is_typed or grid.short[index] or is_remark
         elif lone[index] and (content_of(text) == "text" or _NOTE.match(text)):
             heads_block = repeats[index + 1 : index + 3].any()
-            notes[index] = is_typed or grid.short[index] or heads_block or bool(_NOTE.match(text))
+            is_prose = bool(_NOTE.match(text)) and not any(map(_NOTE.match, usual))
+            notes[index] = is_typed or grid.short[index] or heads_block or is_prose
     return notes
 
 

@@ -74,7 +74,7 @@ def _check_size(content: bytes, subject: str) -> None:
 
 
 def _records(sheet: Any) -> Iterator[Record]:
-    for line, row in enumerate(sheet.iter_rows(), 1):
+    for line, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
         margin = [""] * (sheet.end[1] + 1 - len(row))
         yield Record(line, margin + [_text(value) for value in row])
 
