@@ -60,7 +60,7 @@ class Fonts:
                     self._families += [family] * (family not in self._families)
                     break
         weight = "bold" if font.bold else "normal"
-        return FontProperties([*self._families, "sans-serif"], weight=weight, size=font.size)
+        return FontProperties(family=[*self._families, "sans-serif"], weight=weight, size=font.size)
 
     def width_of(self, text: str, font: Font) -> float:
         if (text, font) not in self._widths:

@@ -49,7 +49,9 @@ def lay_out_grid(grid: Grid, rect: Rect, look: Look) -> GridPage:
     even = Rect(0, 0, inner.width / columns, inner.height / rows)
     room = min(even.width / 220, even.height / 150) / look.scale
     look = replace(look, scale=look.scale * min(1.0, max(0.8, room)))
-    placing = Placing(legend=not shared, in_grid=True)
+    # Lines in only the cells at the grid's edge, which have the axes, would look like a fault.
+    lined = all(plot.x.visible and plot.y.visible for plot in grid.plots)
+    placing = Placing(legend=not shared, grid_lines=lined, in_grid=True)
     needs = [lay_out(plot, None, even, look, placing).margins for plot in grid.plots]
     across = [_widest(needs[column::columns]) for column in range(columns)]
     down = [_widest(needs[row * columns : (row + 1) * columns]) for row in range(rows)]

@@ -8,7 +8,7 @@ import numpy as np
 from linexplorer.arrays import Floats
 from linexplorer.plots.clipping import clipped_line, clipped_picture, clipped_polygons, thinned
 from linexplorer.plots.density import packed
-from linexplorer.plots.marks import Dots, Fill, Look, Mark, Picture, Stroke, Text, box, boxes
+from linexplorer.plots.marks import Dots, Fill, Look, Mark, Picture, Stroke, Text, boxes
 from linexplorer.plots.plot import Area, Curve, Handle, Labels, Layer, Marginal, Points, Rule, Shading
 from linexplorer.plots.raster import cloud_marks
 from linexplorer.plots.scales import Rect, Scale, Scales
@@ -90,7 +90,11 @@ def _curve(curve: Curve, frame: Scales, look: Look) -> list[Mark]:
     x, y = clipped_line(*thinned(x, y, 0.5 / look.density), frame.rect.grown(width + 2))
     line = Stroke(x, y, colour, width, curve.dash, curve.opacity)
     if curve.colour in _CASED and curve.width >= 1.5 and curve.opacity == 1 and len(x) < _MOST_CASED_CORNERS:
-        return [Stroke(x, y, look.theme.background, width + 2 * look.scale, opacity=0.7), line, *head]
+        return [
+            Stroke(x, y, look.theme.background, width + 2 * math.sqrt(look.scale), opacity=0.7),
+            line,
+            *head,
+        ]
     return [line, *head]
 
 
@@ -117,28 +121,30 @@ def _labels(labels: Labels, frame: Scales, look: Look) -> list[Mark]:
     in_view = np.flatnonzero((xs >= near.left) & (xs <= near.right) & (ys >= near.top) & (ys <= near.bottom))
     across = {"left": 1, "right": -1}.get(labels.anchor, 0)
     down = {"top": 1, "bottom": -1}.get(labels.anchor, 0)
-    taken: list[Rect] = []
-    marks: list[Mark] = []
+    backed = labels.anchor != "centre" and labels.colour != "background"
+    taken = np.empty((0, 4))
+    texts: list[Mark] = []
     for place in in_view[:_MOST_LABELS]:
         text = elided(labels.texts[place], area.width * 0.6, font, look)
-        half_width, half_height = look.width_of(text, font) / 2, font.size * 0.58
-        x, y = xs[place] + across * (gap + half_width), ys[place] + down * (gap + half_height)
-        if not area.left + half_width <= x <= area.right - half_width:
-            x = 2 * xs[place] - x
-        x = min(max(x, area.left + half_width), area.right - half_width)
-        y = min(max(y, area.top + half_height), area.bottom - half_height)
-        rect = Rect(x - half_width, y - half_height, x + half_width, y + half_height)
-        if not text or (labels.avoid_overlap and any(_overlap(rect, other) for other in reversed(taken))):
-            continue
-        taken.append(rect)
-        if labels.anchor != "centre" and labels.colour != "background":
-            marks.append(box(rect.grown(look.scale), look.theme.background, 0.6))
-        marks.append(Text(x, y, text, font, look.theme.colour(labels.colour), "center"))
-    return sorted(marks, key=lambda mark: isinstance(mark, Text))
+        half_width, half_height = look.width_of(text, font) / 2 + look.scale, font.size * 0.6
+        # The other side of the point is tried where the text would leave the frame, or cover another.
+        sides = [
+            (xs[place] + side * across * (gap + half_width), ys[place] + side * down * (gap + half_height))
+            for side in (1, -1)
+        ]
+        for x, y in sorted(sides, key=lambda at: not area.holds(at[0] + across * half_width, at[1])):
+            x = min(max(x, area.left + half_width), area.right - half_width)
+            y = min(max(y, area.top + half_height), area.bottom - half_height)
+            rect = Rect(x - half_width, y - half_height, x + half_width, y + half_height)
+            if text and not (labels.avoid_overlap and _overlaps(rect, taken)):
+                taken = np.vstack([taken, rect])
+                texts.append(Text(x, y, text, font, look.theme.colour(labels.colour), "center"))
+                break
+    return [Fill(*boxes(*taken.T), look.theme.background, 0.6), *texts] if backed else texts
 
 
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a.left < b.right + 2 and b.left < a.right + 2 and a.top < b.bottom and b.top < a.bottom
+def _overlaps(rect: Rect, others: Floats) -> bool:
+    return bool(((others[:, :2] < rect[2:]) & (others[:, 2:] > rect[:2])).all(axis=1).any())
 
 
 def _rule(rule: Rule, frame: Scales, look: Look) -> list[Mark]:

@@ -41,7 +41,7 @@ def casing_width(diameter: float) -> float:
 
 def _polygon(radii: list[float], turn: float = 0.0) -> Floats:
     angles = 2 * np.pi * (np.arange(len(radii)) / len(radii) + turn)
-    return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.array(radii)[:, None]
+    return np.column_stack([np.sin(angles) * radii, -np.cos(angles) * radii])
 
 
 def _arms(length: float, half_width: float, turn: float) -> Floats:

@@ -32,6 +32,7 @@ class Placing:
     least: Margins = field(default_factory=Margins)
     """Keeps frames in line with their neighbours', or still from one moment to the next."""
     legend: bool = True
+    grid_lines: bool = True
     in_grid: bool = False
 
 
@@ -68,7 +69,7 @@ def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Plac
     beside = legend is None
     if legend is None:
         legend = legend_in_columns(entries, inner.width * 0.36, inner.bottom - top, look)
-        right = inner.right - legend.width - 12 * look.scale
+        right = inner.right - legend.width - 18 * look.scale
     elif not _shares_last_line(legend, lines, right - inner.left, look):
         top += legend.height
     if top > inner.top:
@@ -91,9 +92,10 @@ def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Plac
     x_ticks = ticks(plot.x, frame.x, tick_font, look) if plot.x.visible else []
 
     area = frame.rect
-    under, over = _axes(plot, frame, x_ticks, y_ticks, inner, (tick_font, label_font), look)
-    if placing.in_grid and not (plot.x.visible and plot.y.visible):
-        under = []  # Lines in only the cells at a grid's edge would look like a fault.
+    room = inner._replace(right=inner.right - legend.width - 6 * look.scale) if beside else inner
+    under, over = _axes(plot, frame, x_ticks, y_ticks, room, (tick_font, label_font), look)
+    if not placing.grid_lines:
+        under = []
     if placing.in_grid and not (bare and plot.equal_scales):
         over.insert(0, _border(area, look))
     y = inner.top
@@ -212,8 +214,9 @@ def _axes(
             middle = _centred(x, width, inner.left - 2 * look.scale, inner.right + 2 * look.scale)
             if abs(middle - x) < 0.75 * tick_font.size or len(xs) < 3 or plot.x.levels:
                 over.append(Text(middle, y, tick.label, tick_font, theme.muted, "center"))
-        label = elided(plot.x.label, inner.width, label_font, look)
-        x = _centred(area.left + area.width / 2, look.width_of(label, label_font), inner.left, inner.right)
+        left = inner.left + (label_font.line if plot.y.visible else 0)
+        label = elided(plot.x.label, inner.right - left, label_font, look)
+        x = _centred(area.left + area.width / 2, look.width_of(label, label_font), left, inner.right)
         y += (tick_font.line + label_font.line) / 2 - look.scale
         over.append(Text(x, y, label, label_font, theme.ink, "center"))
     if plot.y.visible:

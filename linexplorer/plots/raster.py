@@ -175,7 +175,7 @@ def _stamped(cells: NDArray[np.int32], weights: Depths | None, shape: Indices, g
     offsets = (rows - len(shape) // 2) * grid.stride + columns - len(shape) // 2
     kind = np.uint16 if weights is None else np.float32
     levels = shape[rows, columns].astype(kind)
-    depths = np.zeros(grid.size, dtype=kind)
+    depths: Depths = np.zeros(grid.size, dtype=kind)
     if len(cells) * markers.COVERAGE_LEVELS < 1 << 16 and len(cells) * 20 < grid.size:
         places = cells.astype(np.intp)
         for offset, level in zip(offsets, levels, strict=True):

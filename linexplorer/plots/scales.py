@@ -14,6 +14,10 @@ _NARROWEST = 1e-13
 """Relative to the values in it, the narrowest span whose pixels a double can still tell apart."""
 
 
+def _within_decades(power: float, most: float) -> float:
+    return min(max(power, -most), most)
+
+
 class Rect(NamedTuple):
     left: float
     top: float
@@ -50,12 +54,12 @@ class Scale:
         """Mends a span that is empty, infinite or out of a logarithm's reach."""
         low, high = map(float, span)
         if log:
-            high = math.log10(high) if high > 0 else 1.0
-            low = math.log10(low) if low > 0 else high - 3
+            high = _within_decades(math.log10(high), 290) if high > 0 else 1.0
+            low = _within_decades(math.log10(low), 290) if low > 0 else high - 3
         if not (math.isfinite(low) and math.isfinite(high)):
             low, high = 0.0, 1.0
         low, high = (min(max(value, -_LARGEST), _LARGEST) for value in (low, high))
-        if abs(high - low) <= max(abs(low) * _NARROWEST / 100, 1 / _LARGEST):
+        if abs(high - low) <= max((abs(low) + log) * _NARROWEST / 100, 1 / _LARGEST):
             half = max(0.5, abs(low) * 1e-6)
             low, high = low - half, high + half
         return cls(low, high, start, end, log)
@@ -86,7 +90,7 @@ class Scale:
 
     def value(self, pixel: float) -> float:
         place = self.high if pixel == self.end else self.low + (pixel - self.start) / self.gain
-        return float(10 ** min(max(place, -300), 300)) if self.log else place
+        return float(10 ** _within_decades(place, 300)) if self.log else place
 
     def between(self, start: float, end: float) -> Span:
         """The span between two pixels, or the present one if that is more than a double can show."""

@@ -20,7 +20,8 @@ from linexplorer.plots.scales import Rect
 from linexplorer.plots.theme import Theme
 
 _MOST_JOINED = 600
-"""Qt strokes a longer line far faster as separate segments."""
+_LONGEST_JOINED = 2000
+"""Up and down, in widths of the line. Qt strokes a longer or more jagged line far faster as segments."""
 _MOST_SMOOTHED = 4000
 
 
@@ -107,7 +108,8 @@ def _stroke(painter: QPainter, stroke: Stroke, density: float) -> None:
         pen.setWidthF(1 / density)  # Only a hairline is fast enough for thousands of residual sticks.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(x) <= _MOST_SMOOTHED or stroke.width > 1.5)
     starts, stops = pieces(x, y)
-    if len(x) <= _MOST_JOINED or (stroke.dash != "solid" and len(starts) < _MOST_JOINED):
+    joined = len(x) <= _MOST_JOINED and np.nansum(np.abs(np.diff(y))) < _LONGEST_JOINED * stroke.width
+    if joined or (stroke.dash != "solid" and len(starts) < _MOST_JOINED):
         painter.setPen(pen)
         for start, stop in zip(starts, stops, strict=True):
             painter.drawPolyline(polygon(x[start:stop], y[start:stop]))
