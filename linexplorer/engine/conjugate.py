@@ -54,7 +54,7 @@ class MatrixFreeSteps:
         self._first_norm = self._first_norm or norm
         forcing = float(np.clip(np.sqrt(norm / self._first_norm), 0.01, 0.3))
         free = _working_set(here, steepest, l1)
-        terms = free.any(axis=0)
+        terms = np.asarray(free.any(axis=0))
         curvature = _Curvature(self._likelihood, here, self._single_terms(terms, progress), progress)
         start, steepest, free = here[:, terms], steepest[:, terms], free[:, terms]
         signs = np.where(start != 0, np.sign(start), -np.sign(steepest)) * (l1[terms] > 0)
@@ -69,7 +69,8 @@ class MatrixFreeSteps:
         goal = forcing**2 * float(np.sum(steepest * _preconditioned(inverses, steepest, free)))
         move, residual = np.zeros_like(start), -steepest
         best, least, first, settled = move, 0.0, None, False
-        for corrections in range(MOST_CORRECTIONS):
+        corrections = 0
+        while corrections < MOST_CORRECTIONS:
             change, residual, solved = _conjugate_gradients(times, inverses, residual, free, goal)
             move = move + change
             first = move.copy() if first is None else first
@@ -84,6 +85,7 @@ class MatrixFreeSteps:
                 best, least, settled = move, value, solved
             if not crossed.any():
                 break
+            corrections += 1
         assert first is not None
         while least == 0 and np.abs(first).max() > 1e-15:
             # The corrections went uphill. A short enough piece of the first move cannot.
@@ -155,7 +157,7 @@ class _Curvature:
         return product * (size * self.typical)
 
     def inverse(self, function: int | None, terms: Mask, ridge: Floats) -> Floats:
-        """Roughly the inverse of a function's block over `terms`, or of the mean block; if huge, its diagonal."""
+        """Roughly the inverse of a function's block, or of the mean block; of a huge one, the diagonal."""
         count = int(np.count_nonzero(terms))
         whole = count <= MOST_PRECONDITIONED
         diagonal, gram = np.zeros(count), np.zeros((count, count) if whole else (0, 0))

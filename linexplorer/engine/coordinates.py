@@ -41,10 +41,10 @@ class Coordinates:
         whitening, basis = squares.whitening(progress), squares.reduction().columns.basis
         root = whitening.root * np.sqrt(scaled.scaling.total_weight)
         if problem.intercept:
-            root[0, 0] = 1.0
+            root[:, 0] *= np.sign(squares.reduction().factor[0, 0])  # so that the first term is 1, not −1
 
         def at(design: Design, rows: Rows) -> Floats:
-            return root.T @ basis.block(design, rows).T
+            return np.asarray(root.T @ basis.block(design, rows).T)
 
         def to_units(coefficients: Floats) -> Floats:
             raw = basis.to_raw(root @ coefficients.reshape(-1, whitening.rank).T)

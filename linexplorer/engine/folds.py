@@ -36,7 +36,7 @@ class LeaveOneOut:
 
 @dataclass(frozen=True, eq=False)
 class Holdout:
-    """The problem's rows outside `rows` are fitted, and `rows` are scored, whether or not they are among them."""
+    """`rows` are scored, whether or not they are among the problem's, by a fit to the problem's others."""
 
     rows: Mask
 
@@ -97,9 +97,7 @@ def folds_of(problem: Problem, scheme: Scheme) -> Folds:
     if len(sizes) == 1 and count == 3:
         folds = 3
     if folds != scheme.folds:
-        notes.append(
-            f"There are only {count} rows to hold out, so there are {folds} folds and not {scheme.folds}."
-        )
+        notes.append(f"With only {count} rows to hold out, there are {folds} folds and not {scheme.folds}.")
     elif rarest < folds:
         notes.append(f"The rarest class has {rarest} rows, so some of the {folds} folds hold out none of it.")
     dealt = np.tile(np.arange(folds, dtype=np.int32), count // folds + 1)[:count]

@@ -36,7 +36,7 @@ class DenseInequalities:
         if len(x) <= MOST_ORTHOGONAL:
             root = np.sqrt(ridge)
             stacked, wanted = np.vstack([rows, np.diag(root)]), np.append(shortfalls, -root * x)
-            return np.linalg.lstsq(stacked, wanted, rcond=1e-14)[0]
+            return np.asarray(np.linalg.lstsq(stacked, wanted, rcond=1e-14)[0], np.float64)
         gram = np.diag(ridge)
         for start in range(0, len(rows), 4 * PANEL):
             progress(0.0)

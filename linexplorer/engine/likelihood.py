@@ -101,8 +101,8 @@ class Likelihood:
         losses, gradients, hessians, worst = zip(
             *map_blocks(work, self.n_rows, block_rows, progress), strict=True
         )
-        hessian = sum(hessians) if with_hessian else None
-        return Point(coefficients, sum(losses), sum(gradients), hessian, min(worst))
+        hessian = np.asarray(sum(hessians)) if with_hessian else None
+        return Point(coefficients, sum(losses), np.asarray(sum(gradients)), hessian, min(worst))
 
     def by_row(
         self, coefficients: Floats, rows: slice, with_curvatures: bool

@@ -1,4 +1,4 @@
-"""Margins, the leads of each row's own class over its rivals, and the boundary that makes the least widest."""
+"""Margins, which are the leads of each row's own class over its rivals, and the widest least margin."""
 
 import numpy as np
 

@@ -120,7 +120,8 @@ def _moments(problem: Problem, progress: Progress) -> _Moments:
     totals, sums, squares, binary = zip(
         *map_blocks(work, design.n_rows, block_rows, portion(progress, 1, 2)), strict=True
     )
-    return _Moments(scaling, spreads, sum(totals), sum(sums), sum(squares), np.all(binary, axis=0))
+    total, first, second = (np.asarray(sum(parts)) for parts in (totals, sums, squares))
+    return _Moments(scaling, spreads, total, first, second, np.all(binary, axis=0))
 
 
 def _posterior_mean(problem: Problem, moments: _Moments) -> tuple[Floats, Floats, Floats]:

@@ -55,7 +55,7 @@ class NeighbourIndex:
         return max(2**17 // (count * self.points.shape[1] ** 2), 16)
 
     def nearest(self, queries: Floats, count: int) -> Ints:
-        """For finite queries (rows, terms), the `count` nearest points in order, or all if there are fewer."""
+        """For finite queries (rows, terms), the `count` nearest points in order, or all there are."""
         count = min(count, len(self.points))
         if self._tree is not None:
             return np.asarray(self._tree.query(queries, count)[1]).reshape(len(queries), count)

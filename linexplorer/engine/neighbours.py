@@ -97,7 +97,7 @@ class Neighbours(Solver):
         voters, n_classes = self._fitted(progress), self.problem.n_classes
         if not 1 <= settings.k <= voters.scaling.count:
             raise UserError(
-                f"k is {settings.k:,}, but must be from 1 to the {voters.scaling.count:,} rows to fit."
+                f"k is {settings.k:,}, but must be from 1 to {voters.scaling.count:,}, the number of rows in the fit."
             )
         return NeighbourSolution(
             settings=settings, n_classes=n_classes, has_probabilities=n_classes > 0, voters=voters
@@ -163,7 +163,7 @@ class Neighbours(Solver):
             for k, mean in zip(ks, _votes(counts, means, ks), strict=True):
                 if n_classes:
                     losses = -np.log((k * mean[np.arange(len(part)), target] + 1 / n_classes) / (k + 1))
-                    right = np.count_nonzero(predicted_classes(mean) == target)
+                    right = int(np.count_nonzero(predicted_classes(mean) == target))
                 else:
                     losses, right = (mean[:, 0] - target) ** 2, 0
                 sums.append((losses.sum(), losses @ losses, right))
@@ -180,7 +180,7 @@ def _scaled(scaling: Scaling, design: Design, rows: Rows) -> Floats:
 
 
 def _searched(k: int) -> int:
-    """How many points a search for k rows returns. Equal distances are ordered alike only in equal searches."""
+    """How many points to search for. Searches of different sizes would order equal distances differently."""
     return max(8, 1 << (k - 1).bit_length())
 
 

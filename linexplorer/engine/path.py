@@ -23,7 +23,7 @@ class Path:
     losses: Floats
     """The training rows' mean squared error or log-loss at each λ; NaN where there is none."""
     order: tuple[int, ...]
-    """The terms that are ever non-zero, as they enter from the largest λ down; the largest first, in a tie."""
+    """The terms that are ever non-zero, as they enter from the largest λ down; in a tie, largest first."""
     converged: bool
 
 

@@ -34,4 +34,5 @@ class Penalty:
         if len(coefficients) == 1:
             return coefficients
         median = np.sort(coefficients, axis=0)[(len(coefficients) - 1) // 2]
-        return coefficients - np.where(self.l1 == 0, coefficients.mean(axis=0), median * (self.l2 == 0))
+        shifts: Floats = np.where(self.l1 == 0, coefficients.mean(axis=0), median * (self.l2 == 0))
+        return coefficients - shifts

@@ -105,7 +105,7 @@ class ScaledTerms:
             n_classes=self.likelihood.n_classes,
             has_probabilities=separation != "complete",
             converged=converged,
-            intercepts=units[:, 0].copy(),
+            intercepts=units[:, 0] - (units[:, 0].mean() if len(units) > 1 else 0.0),
             weights=units[:, 1:].copy(),
             means=self.scaling.means,
             deviations=self.scaling.deviations,

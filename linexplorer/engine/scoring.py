@@ -57,7 +57,7 @@ def class_metrics(problem: Problem, solution: Solution, progress: Progress = unw
         right, loss = predicted_classes(scores) == classes, 0.0
         if solution.has_probabilities:
             logs = log_softmax(scores if plain is solution else plain.predict(problem.design, rows))
-            loss = -weights @ logs[np.arange(len(classes)), classes]
+            loss = -float(weights @ logs[np.arange(len(classes)), classes])
         return np.array([weights.sum(), weights @ right, np.count_nonzero(right), loss])
 
     block_rows = block_rows_for(len(problem.design.terms) + problem.n_classes)

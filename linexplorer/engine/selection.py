@@ -17,7 +17,7 @@ KEPT_REFITS = 64
 
 
 def selected_terms(solution: LinearSolution, most: int | None = None) -> tuple[int, ...]:
-    """The terms with a non-zero weight, or the `most` largest of them on the penalised scale, in term order."""
+    """In term order, those with a non-zero weight, or the `most` largest of them on the penalised scale."""
     sizes = np.hypot.reduce(solution.weights * solution.scales, axis=0, initial=0.0)
     largest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)][:most]
     return tuple(sorted(largest.tolist()))

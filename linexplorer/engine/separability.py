@@ -28,7 +28,7 @@ def separability(problem: Problem, progress: Progress = unwatched) -> Separation
 
 
 def widest_margin(problem: Problem, progress: Progress = unwatched) -> LinearSolution | None:
-    """The least ‖w‖, on the penalised scale, with which every row's class leads by 1; None if there is none."""
+    """The least ‖w‖, on the penalised scale, with which every row's class leads by 1, if any does."""
     fit = unpenalised(ScaledTerms.of(problem, portion(progress, 0, 3)), portion(progress, 1, 3))
     return fit.solution(portion(progress, 2, 3)) if fit.separation == "complete" else None
 

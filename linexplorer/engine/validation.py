@@ -13,7 +13,7 @@ from linexplorer.engine.problem import Problem, Settings
 from linexplorer.engine.solver import Solver
 from linexplorer.feedback import Progress, UserError, portion, unwatched
 
-MOST_LEFT_OUT_ROWS = 2_000
+MOST_REFITS = 100_000
 MOST_LEFT_OUT_WORK = 2e9
 """Rows² × terms × settings, for a leave-one-out that has to refit."""
 LEARNING_SIZES = 10
@@ -161,9 +161,9 @@ def _pooled(losses: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 def _check_refits(problem: Problem, folds: Folds, n_settings: int) -> None:
     width = len(problem.design.terms) * max(problem.n_classes - 1, 1)
-    if folds.count > MOST_LEFT_OUT_ROWS or folds.count**2 * width * n_settings > MOST_LEFT_OUT_WORK:
+    if folds.count * n_settings > MOST_REFITS or folds.count**2 * width * n_settings > MOST_LEFT_OUT_WORK:
         raise UserError(
-            f"Leave-one-out would refit this model {folds.count * n_settings:,} times, which would take too long. "
+            f"Leave-one-out would refit this model {folds.count * n_settings:,} times, which is too slow. "
             "Use 5 or 10 folds."
         )
 
