@@ -62,8 +62,7 @@ def written(
     axes.set_axis_off()
     order = 0
     for marks, clip in sheet:
-        left, top, right, bottom = clip or rect
-        clip_box = TransformedBbox(Bbox.from_extents(left, bottom, right, top), axes.transData)
+        clip_box = TransformedBbox(Bbox.from_extents(*(clip or rect)), axes.transData)
         for mark in marks:
             artist = axes.add_artist(_artist(mark, axes, fonts))
             artist.set_clip_path(None)

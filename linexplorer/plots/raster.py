@@ -66,6 +66,7 @@ def effort(points: Points, frame: Scales, look: Look) -> float:
         return 0.1
     styles = len(points.styles)
     cells = min(_Grid.over(frame, look, points).size * look.density, 40 * count)
+    cells *= 1 if points.opacity is None else 4
     return (count * (14 + styles) + cells * (4 + 4 * styles)) / 1e6
 
 
@@ -74,13 +75,11 @@ def cloud_marks(points: Points, frame: Scales, look: Look, progress: Progress = 
     cells = _cells(points, frame, grid, portion(progress, 0, 2))
     groups = _groups(points, cells >= 0)
     count = sum(len(members) for _, members in groups)
-    # A small cloud keeps its markers' size while it is panned.
-    crowd = len(cells) if len(cells) <= MOST_MARKERS else count
-    diameter = markers.diameter_among(crowd)
+    diameter = markers.diameter_among(count)
     rare = _rare_limit([len(members) for _, members in groups])
     if count <= MOST_MARKERS:
         # In a small frame, such as a cell of a grid, fewer points make a crowd.
-        crowd = int(crowd * max(1.0, _ROOMY * look.scale**2 / (frame.x.length * frame.y.length)))
+        crowd = int(count * max(1.0, _ROOMY * look.scale**2 / (frame.x.length * frame.y.length)))
         return [
             _dots(points, style, members, frame, look, crowd, len(members) <= rare)
             for style, members in groups
@@ -100,7 +99,7 @@ def cloud_marks(points: Points, frame: Scales, look: Look, progress: Progress = 
     return [
         Picture(pixels, rect, smooth=grid.density < look.density),
         *(
-            _dots(points, style, members, frame, look, crowd, True)
+            _dots(points, style, members, frame, look, count, True)
             for style, members in groups
             if len(members) <= rare
         ),

@@ -33,7 +33,7 @@ def ticks(axis: Axis, scale: Scale, font: Font, look: Look, level_room: float | 
     vertical = level_room is not None
     spacing = font.size * (3.6 if vertical else 6.0)
     most = max(5.0, min(scale.length / spacing, 2.2 * math.sqrt(scale.length / spacing) + 2))
-    if axis.dates and _CALENDAR[0] < low < high < _CALENDAR[1] and (high - low) * _DAY > 3:
+    if axis.dates and not scale.log and _CALENDAR[0] < low < high < _CALENDAR[1] and (high - low) * _DAY > 3:
         choices = _date_ticks(low, high, most)
     elif scale.log and high > 8 * low:
         choices = _log_ticks(low, high, most)

@@ -57,6 +57,10 @@ def test_text_stays_text_letter_for_letter():
     assert "a b" in words(replace(PLOT, title="a\x01b"))
 
 
+def test_a_png_shows_its_text():
+    assert (pixels(replace(bare(), title="Homes"))[:20, :, :3] < 128).any()
+
+
 def test_options_replace_the_title_and_labels():
     shown = set(words(PLOT, replace(SMALL, title="Homes", x_label="Area", y_label="")))
     assert shown >= {"Homes", "Area"}

@@ -115,6 +115,8 @@ def test_the_last_image_moves_with_the_view_until_a_thread_has_binned_again(canv
     canvas.zoom(2)
     canvas.grab()
     canvas.shut_down()
+    canvas.zoom(2)
+    canvas.grab()
     assert "binning" not in [thread.name for thread in threading.enumerate()]
 
 

@@ -58,6 +58,7 @@ class LayerCache:
         """The share of the window's time that this canvas may take."""
         self._drawn: dict[Layer, _Drawn] = {}
         self._binning: _Binning | None = None
+        self._shut = False
 
     @property
     def is_busy(self) -> bool:
@@ -75,6 +76,7 @@ class LayerCache:
 
     def forget(self) -> None:
         """The next plot is of something else, so nothing drawn so far can stand in for it."""
+        self.cancel()
         self._drawn = {}
 
     def collect(self) -> bool:
@@ -93,6 +95,8 @@ class LayerCache:
             self._binning.cancelled = True
 
     def shut_down(self) -> None:
+        """For good: a repaint while the window closes must not start another thread."""
+        self._shut = True
         self.cancel()
         if self._binning:
             self._binning.thread.join()
@@ -105,7 +109,8 @@ class LayerCache:
             return drawn.marks
         allowed = self.patience * (_MOVED_CLOUD_MS if its_own else _NEW_CLOUD_MS)
         if isinstance(layer, Points) and effort(layer, frame, look) > allowed:
-            self._binning = self._binning or _Binning(layer, frame, look, takes_turns=self.patience < 1)
+            if not (self._binning or self._shut):
+                self._binning = _Binning(layer, frame, look, takes_turns=self.patience < 1)
             return carried(drawn.marks, drawn.frame, frame) if drawn else []
         marks = layer_marks(layer, frame, look, tallest)
         self._drawn[layer] = _Drawn(layer, frame, look, marks, tallest)
