@@ -41,7 +41,7 @@ def explore(
         if isinstance(data, str | os.PathLike)
         else project_of(from_frame(data))
     )
-    project = configured(project, chosen)
+    project = configured(project, chosen).project
     application = None if QApplication.instance() else create_application()
     window = show_window(project)
     if application:

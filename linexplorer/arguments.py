@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 from dataclasses import fields
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import msgspec
 
@@ -74,8 +74,9 @@ def _word_or(word: str, number: Callable[[str], float]) -> Callable[[str], float
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
-    on, off = {"action": "store_const", "const": True}, {"action": "store_const", "const": False}
-    add: Callable[..., object] = parser.add_argument_group("model").add_argument
+    on: dict[str, Any] = {"action": "store_const", "const": True}
+    off = {**on, "const": False}
+    add = parser.add_argument_group("model").add_argument
     add("--y", metavar="COL", help="the target")
     add(
         "--x",

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from linexplorer.analysis.analyse import analyse
@@ -51,19 +52,22 @@ def _window(arguments: Namespace) -> int:
     from linexplorer.ui.application import run
 
     def make(progress: Progress) -> Project:
-        return configured(open_source(source, reading, progress), options, progress=progress)
+        return configured(open_source(source, reading, progress), options, progress=progress).project
 
     return run(make, source)
 
 
 def _fit(arguments: Namespace) -> None:
     project = open_source(arguments.file, reading_of(arguments))
-    project = configured(project, options_of(arguments), every_predictor=is_table(arguments.file))
+    request = configured(project, options_of(arguments), every_predictor=is_table(arguments.file))
+    project = request.project
     results = analyse(project.dataset, project.document)
     if results.fit is None:
         raise UserError(results.failure)
+    results = replace(results, notices=(*results.notices, *request.notices))
     _tell(results.notices)
-    print(as_json(summary_data(results)) if arguments.json else summary_text(results))
+    validation = {"validation": request.validation} if request.validation else {}
+    print(as_json(summary_data(results) | validation) if arguments.json else summary_text(results))
 
 
 def _describe(arguments: Namespace) -> None:

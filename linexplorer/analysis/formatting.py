@@ -1,8 +1,11 @@
 """Numbers as people read them."""
 
 import math
+import re
 
 from linexplorer.data.column import Column
+
+_YEAR_NAME = re.compile(r"year|yr|jahr|ann[eé]e|año", re.IGNORECASE)
 
 
 def readable(value: float, digits: int = 4) -> str:
@@ -23,13 +26,14 @@ def readable(value: float, digits: int = 4) -> str:
 
 
 def readable_cell(column: Column, row: int) -> str:
-    """A cell of the user's own, rounded only where it is long. Years and other short numbers are not grouped."""
+    """A cell of the user's own, rounded only where it is long. A column of years is not grouped."""
     if column.kind != "number":
         return column.text(row)
     value = float(column.values[row])
     if not 1e-4 <= abs(value) < 1e6:
         return readable(value)
-    return format(value, ",.7g" if abs(value) >= 1e4 else ".6g").replace("-", "−")
+    is_year = 1e3 <= value < 1e4 and _YEAR_NAME.search(column.name)
+    return format(value, ".7g" if is_year else ",.7g" if abs(value) >= 1e4 else ",.6g").replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,7 +1,7 @@
 """The options of the command line and of `explore`, applied to a Document."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, get_args
@@ -111,7 +111,7 @@ def _check_values(options: Options) -> None:
         if name is not None and name not in MODELS:
             raise UserError(f"There is no model “{name}”. There are: {', '.join(MODELS)}.")
     lam, folds = options.lam, options.folds
-    rules = (
+    rules: tuple[tuple[Any, Callable[[Any], bool], str], ...] = (
         (options.penalty, lambda value: value in get_args(Penalty), "The penalty is l2, l1 or elastic"),
         (
             lam,
@@ -215,7 +215,11 @@ def _check_applies(document: Document, options: Options) -> None:
     spec = document.fit
     unread = []
     if not spec.kind.linear:
-        asked = {"weights": options.weights, "penalty": options.penalty, "interactions": spec.interactions}
+        asked: dict[str, object] = {
+            "weights": options.weights,
+            "penalty": options.penalty,
+            "interactions": spec.interactions,
+        }
         asked |= {
             "degree": spec.degree > 1,
             "no-intercept": not spec.intercept,

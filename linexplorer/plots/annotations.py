@@ -75,4 +75,4 @@ def point_labels(results: Results, cloud: Points, frame: Frame) -> Labels:
     )
     rows = rows[first[np.argsort(rank[first], kind="stable")]]
     column = results.table[results.document.display.label]
-    return Labels(x[rows], y[rows], tuple(column.text(row) for row in rows))
+    return Labels(x[rows], y[rows], tuple(column.text(row) for row in rows.tolist()))

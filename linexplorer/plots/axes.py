@@ -28,7 +28,7 @@ class Placed:
         """What the column would hold at these places."""
         if self.codes is None:
             return positions
-        return self.codes[np.clip(np.rint(positions), 0, len(self.codes) - 1).astype(int)]
+        return self.codes.take(np.rint(np.clip(positions, 0, len(self.codes) - 1)).astype(int))
 
 
 def place(column: Column, shown: Subset, log: bool, cache: Cache, seed: int = 0) -> Placed:
@@ -61,7 +61,7 @@ def span_of(values: Floats, mask: Mask | None = None, log: bool = False) -> Span
 
 def spread(axis: Axis, span: Span, count: int) -> Floats:
     """Values that are evenly spaced on screen."""
-    return np.geomspace(*span, count) if axis.log else np.linspace(*span, count)
+    return np.geomspace(*span, count, dtype=np.float64) if axis.log else np.linspace(*span, count)
 
 
 def widened(axis: Axis, span: Span, share: float) -> Span:

@@ -10,7 +10,7 @@ from linexplorer.feedback import Progress, UserError, unwatched
 from linexplorer.plots.plot import Figure
 
 # Modules of this package, each with a tuple FIGURES. They are imported on first use, to keep start-up quick.
-_MODULES: tuple[str, ...] = ()
+_MODULES = ("lambda_figures", "judging_figures", "teaching_figures", "column_figures")
 
 
 @dataclass(frozen=True)

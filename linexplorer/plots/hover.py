@@ -9,6 +9,7 @@ from linexplorer.analysis.formatting import readable, readable_cell
 from linexplorer.analysis.results import Fit, Results
 from linexplorer.analysis.row_values import distances, fitted, row_values
 from linexplorer.engine.influence import without_row
+from linexplorer.engine.solution import LinearSolution
 from linexplorer.feedback import Progress, UserError
 from linexplorer.plots import regions
 from linexplorer.plots.frame import Frame, Pen
@@ -95,6 +96,7 @@ def ghost_layers(results: Results, frame: Frame, row: int, progress: Progress) -
         solution = without_row(fit.solver, fit.linear, row, progress)
     except UserError:
         return []  # such as the last row of a class
+    assert isinstance(solution, LinearSolution)
     ghost = replace(fit, solution=replace(solution, cut=fit.linear.cut))
     if not fit.n_classes:
         return [regression_line(ghost, frame, _GHOST, progress)]

@@ -200,4 +200,6 @@ def _marginal(axis: Literal["x", "y"], placed: Placed, results: Results) -> Iter
         if placed.codes is None
         else np.arange(len(placed.codes) + 1) - 0.5
     )
-    yield Marginal(axis, edges, np.histogram(values[np.isfinite(values)], edges)[0].astype(float))
+    yield Marginal(
+        axis, np.asarray(edges, float), np.histogram(values[np.isfinite(values)], edges)[0].astype(float)
+    )

@@ -39,7 +39,7 @@ class Field:
     scorer: Scorer
 
     def winners(self) -> Ints:
-        return (
+        return np.asarray(
             (self.scores[1] >= self.scores[0]).view(np.int8)
             if len(self.scores) == 2
             else self.scores.argmax(axis=0)

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from linexplorer.analysis.project import Project
+from linexplorer.analysis.samples import resource
 from linexplorer.analysis.sources import FIRST_SOURCE, open_source, placeholder
 from linexplorer.feedback import Progress
 from linexplorer.ui.appearance import apply_scheme
@@ -18,6 +20,7 @@ from linexplorer.ui.preferences import state_folder
 from linexplorer.ui.store import unexpected
 from linexplorer.ui.window import MainWindow
 
+APPLICATION_ID = "org.linexplorer.linexplorer"
 _open_windows: set[MainWindow] = set()
 """Keeps a window alive though its caller drops it."""
 
@@ -25,6 +28,8 @@ _open_windows: set[MainWindow] = set()
 def create_application() -> QApplication:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("linexplorer")
+    application.setDesktopFileName(APPLICATION_ID)
+    application.setWindowIcon(QIcon(str(resource("icons", "linexplorer.png"))))
     application.setStyle("Fusion")
     apply_scheme()
     application.styleHints().colorSchemeChanged.connect(apply_scheme)

@@ -14,7 +14,8 @@ def collect_on_ui_thread() -> None:
     assert application is not None
     if application.findChild(QTimer, _NAME) is None:
         gc.disable()
-        timer = QTimer(application, objectName=_NAME, interval=_INTERVAL_MS)
+        timer = QTimer(application, interval=_INTERVAL_MS)
+        timer.setObjectName(_NAME)
         timer.timeout.connect(_collect)
         timer.start()
 

@@ -35,6 +35,8 @@ class PlotPane(QWidget):
         self.canvas.selected.connect(store.select)
         self.canvas.hovered.connect(self._hover)
         self.canvas.view_changed.connect(self._report_view)
+        self.canvas.clicked.connect(store.plot_clicked)
+        store.marks_changed.connect(self._show_overlay)
         store.opened.connect(self.canvas.fit_to_view)
         store.picture_changed.connect(self._show_picture)
         store.selection_changed.connect(self._show_selection)
@@ -50,6 +52,9 @@ class PlotPane(QWidget):
 
     def _show_selection(self) -> None:
         self.canvas.set_selection(self.store.selection)
+
+    def _show_overlay(self, hover_layers: tuple[Layer, ...] = ()) -> None:
+        self.canvas.set_overlay((*self.store.marks, *hover_layers))
 
     def _show_theme(self) -> None:
         self.canvas.set_theme(self.store.theme)
@@ -68,13 +73,13 @@ class PlotPane(QWidget):
         self.card.setVisible(row >= 0)
         if row < 0 or frame is None or results.document.display.hide_fit:
             store.errands.withdraw("ghost")
-            self.canvas.set_overlay(())
+            self._show_overlay(())
         else:
             layers = tuple(distance_layers(results, frame, row))
-            self.canvas.set_overlay(layers)
+            self._show_overlay(layers)
 
             def add_ghost(ghost: list[Layer]) -> None:
-                self.canvas.set_overlay((*ghost, *layers))
+                self._show_overlay((*ghost, *layers))
 
             store.errands.submit(
                 "ghost",

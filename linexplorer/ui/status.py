@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QStatusBar, QTo
 
 from linexplorer.analysis.formatting import counted
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
 _QUIET_SECONDS = 0.25
@@ -16,13 +17,21 @@ _QUIET_SECONDS = 0.25
 
 class StatusBar(QStatusBar):
     def __init__(self, store: Store) -> None:
-        super().__init__(sizeGripEnabled=False)
+        super().__init__()
+        having(self, sizeGripEnabled=False)
         self.store = store
         self.rows, self.work = plain_label(), plain_label()
-        self.progress = QProgressBar(
-            maximum=1000, textVisible=False, maximumWidth=160, maximumHeight=12, accessibleName="Progress"
+        self.progress = having(
+            QProgressBar(),
+            maximum=1000,
+            textVisible=False,
+            maximumWidth=160,
+            maximumHeight=12,
+            accessibleName="Progress",
         )
-        self.cancel = QToolButton(text="Cancel", objectName="cancel", accessibleName="Cancel", autoRaise=True)
+        self.cancel = having(
+            QToolButton(), text="Cancel", objectName="cancel", accessibleName="Cancel", autoRaise=True
+        )
         self.cancel.clicked.connect(store.cancel)
         self.setFixedHeight(self.cancel.sizeHint().height() + 4)
         self.rows.setContentsMargins(6, 0, 0, 0)
@@ -80,11 +89,12 @@ class MessageBar(QFrame):
     """A refusal, above the plot. It goes with the next change that succeeds."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(objectName="message")
+        super().__init__()
+        having(self, objectName="message")
         self.setStyleSheet("#message { background: rgba(213, 94, 0, 48); border-left: 3px solid #d55e00; }")
         self.label = plain_label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        dismiss = QToolButton(text="✕", autoRaise=True, accessibleName="Dismiss")
+        dismiss = having(QToolButton(), text="✕", autoRaise=True, accessibleName="Dismiss")
         dismiss.clicked.connect(self.hide)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 3, 4, 3)

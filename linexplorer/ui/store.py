@@ -16,7 +16,7 @@ from linexplorer.arrays import Ints, Mask
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.rowset import RowSet
 from linexplorer.feedback import Cancelled, Progress, UserError
-from linexplorer.plots.plot import View
+from linexplorer.plots.plot import Layer, View
 from linexplorer.plots.theme import LIGHT, Theme
 from linexplorer.ui.history import History
 from linexplorer.ui.picture import Picture, axes_of, fitted_picture, points_only
@@ -37,6 +37,8 @@ class Store(QObject):
     """With new results, and when only the view moved."""
     selection_changed = Signal()
     theme_changed = Signal()
+    marks_changed = Signal()
+    plot_clicked = Signal(float, float)
     complained = Signal(str)
     informed = Signal(str)
 
@@ -45,6 +47,8 @@ class Store(QObject):
         self.project = project
         self.picture = points_only(project.dataset, project.document, Cache())
         self.selection: Mask | None = None
+        self.marks: tuple[Layer, ...] = ()
+        """Drawn over the plot, outside undo and exports: such as a what-if's point."""
         self.theme: Theme = LIGHT
         self.history = History(self._show, self)
         self.fit_lane = Lane("fit", self)
@@ -154,6 +158,11 @@ class Store(QObject):
     def selected_rows(self) -> RowSet:
         return RowSet() if self.selection is None else RowSet.from_mask(self.selection)
 
+    def set_marks(self, marks: tuple[Layer, ...]) -> None:
+        if marks or self.marks:
+            self.marks = marks
+            self.marks_changed.emit()
+
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         self.theme_changed.emit()
@@ -186,6 +195,7 @@ class Store(QObject):
 
     def shut_down(self) -> None:
         self._patience.stop()
+        self.history.blockSignals(True)  # it would signal while being destroyed
         for lane in self.lanes:
             lane.shut_down()
 

@@ -33,6 +33,7 @@ from linexplorer.ui.session import Session
 from linexplorer.ui.status import MessageBar, StatusBar
 from linexplorer.ui.store import Store
 from linexplorer.ui.table.view import RowsView
+from linexplorer.ui.widgets.properties import having
 
 # Modules of ui.commands, each with a function `commands(window)`.
 _COMMAND_MODULES = (
@@ -41,7 +42,8 @@ _COMMAND_MODULES = (
     "modelling",
     "viewing",
     "shaping",
-    "judging",
+    "tuning",
+    "comparing",
     "teaching",
     "exporting",
     "helping",
@@ -70,7 +72,8 @@ class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self, project: Project) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        having(self, acceptDrops=True)
         collect_on_ui_thread()
         self.store = store = Store(project, self)
         store.set_theme(theme_of(self.palette()))
@@ -81,7 +84,7 @@ class MainWindow(QMainWindow):
         self.model_panel, self.results_panel, self.tabs = ModelPanel(store), ResultsPanel(store), Tabs(store)
         self.table: RowsView = self.tabs.findChild(RowsView)  # type: ignore[assignment]
         centre = QWidget()
-        self.centre = QVBoxLayout(centre, spacing=0)
+        self.centre = having(QVBoxLayout(centre), spacing=0)
         self.centre.setContentsMargins(0, 0, 0, 0)
         self.centre.addWidget(self.message)
         self.centre.addWidget(self.pane, 1)
@@ -91,7 +94,7 @@ class MainWindow(QMainWindow):
         self.docks = {
             _Area.LeftDockWidgetArea: _dock("Model", _scrolling(self.model_panel)),
             _Area.RightDockWidgetArea: _dock("Results", _scrolling(self.results_panel)),
-            _Area.BottomDockWidgetArea: _dock("Table and tabs", self.tabs),
+            _Area.BottomDockWidgetArea: _dock("Details", self.tabs),
         }
         modules = (import_module(f"linexplorer.ui.commands.{name}") for name in _COMMAND_MODULES)
         self.commands = Commands(
@@ -146,6 +149,11 @@ class MainWindow(QMainWindow):
     def reset_layout(self) -> None:
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         for area, dock in self.docks.items():
+            # At the bottom, a title across would take a row from the table.
+            sideways = QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
+            dock.setFeatures(
+                dock.features() | sideways if area == _Area.BottomDockWidgetArea else dock.features()
+            )
             dock.setFloating(False)
             self.addDockWidget(area, dock)
             dock.show()
@@ -207,14 +215,17 @@ class MainWindow(QMainWindow):
 
 
 def _dock(title: str, content: QWidget) -> QDockWidget:
-    dock = QDockWidget(title, objectName=title)
+    dock = having(QDockWidget(title), objectName=title)
     dock.setWidget(content)
     return dock
 
 
 def _scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(
-        widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
+    area = having(
+        QScrollArea(),
+        widgetResizable=True,
+        frameShape=QFrame.Shape.NoFrame,
+        focusPolicy=Qt.FocusPolicy.NoFocus,
     )
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -284,7 +284,7 @@ def test_bands_match_statsmodels(explore, samples):
     click(window, "Prediction band")
     known = smf.ols("y1 ~ x1", pd.read_csv(samples / "anscombe.csv")).fit()
     for band, kind in zip(layers(window, Area), ("obs", "mean"), strict=True):
-        frame = known.get_prediction({"x1": band.x[:50]}).summary_frame()
+        frame = known.get_prediction(pd.DataFrame({"x1": band.x[:50]})).summary_frame()
         assert band.y[:50] == approx(frame[f"{kind}_ci_lower"].to_numpy())
 
 

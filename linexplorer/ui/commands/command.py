@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from linexplorer.feedback import UserError
 from linexplorer.ui.icons import set_icon
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import tooltip
 
 Shortcut = str | QKeySequence.StandardKey
@@ -80,7 +81,9 @@ class Commands(QObject):
         return self._menus[path]
 
     def _action(self, command: Command, parent: QMainWindow | QMenu) -> QAction:
-        action = QAction(command.text, parent, objectName=command.name, checkable=command.checked is not None)
+        action = having(
+            QAction(command.text, parent), objectName=command.name, checkable=command.checked is not None
+        )
         keys = [
             [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
             for key in command.shortcuts

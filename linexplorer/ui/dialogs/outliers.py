@@ -13,6 +13,7 @@ from linexplorer.feedback import UserError
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
 
@@ -26,15 +27,17 @@ class OutliersDialog(QDialog):
     """Not modal: the preview is the selection, so it shows on the plot and in the table."""
 
     def __init__(self, store: Store, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Suggest Outliers")
+        super().__init__(parent)
+        having(self, windowTitle="Suggest Outliers")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.flag_button = buttons.addButton("Flag", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.flag_button.setDefault(True)
         self.preview = _Preview(store, self.flag_button)
         layout = QVBoxLayout(self)
         layout.addWidget(self.preview)
         layout.addWidget(buttons)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self.flag_button.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self.preview.flag)
@@ -52,7 +55,7 @@ class _Preview(LiveWidget):
         self._sizes: Floats | None = None
         self._suggested: Mask | None = None
         self.rule = Chooser("Rule")
-        self.limit = QDoubleSpinBox(accessibleName="Limit", decimals=6, maximum=1e9)
+        self.limit = having(QDoubleSpinBox(), accessibleName="Limit", decimals=6, maximum=1e9)
         self.limit.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.meaning, self.count = plain_label(wrap=True, muted=True), plain_label(wrap=True)
         layout = QFormLayout(self)

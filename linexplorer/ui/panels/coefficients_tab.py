@@ -9,6 +9,7 @@ from linexplorer.engine.inflation import variance_inflation
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.cells import Cell
 from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 from linexplorer.ui.widgets.text_table import TextTable, figure_cell
 
@@ -19,7 +20,7 @@ class CoefficientsTab(LiveWidget):
         self.table, self.note = TextTable("coefficient table"), plain_label(muted=True, wrap=True)
         self.note.setContentsMargins(8, 2, 8, 2)
         self._inflation: tuple[object, Floats] | None = None
-        layout = QVBoxLayout(self, spacing=0)
+        layout = having(QVBoxLayout(self), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
         layout.addWidget(self.note)
@@ -30,7 +31,7 @@ class CoefficientsTab(LiveWidget):
         inflation = (
             self._inflation[1] if fit and self._inflation and self._inflation[0] is fit.solver else None
         )
-        table = fit and coefficient_table(fit, inflation)
+        table = coefficient_table(fit, inflation) if fit else None
         self.note.setText(_note(fit) if fit else results.failure)
         self.note.setVisible(bool(self.note.text()))
         if fit is None or table is None:

@@ -17,6 +17,7 @@ from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Choices
 from linexplorer.ui.widgets.form import Form
 from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.section import Section
 
 
@@ -25,7 +26,7 @@ class ModelPanel(LiveWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        layout = QVBoxLayout(self, spacing=3)
+        layout = having(QVBoxLayout(self), spacing=3)
         layout.setContentsMargins(8, 8, 8, 8)
         layout.addWidget(_axes_form(store))
         layout.addSpacing(4)
@@ -115,8 +116,12 @@ def _axes_form(store: Store) -> Form:
 
 def _add_swap_button(form: Form) -> None:
     store = form.store
-    button = QToolButton(
-        accessibleName="Swap axes", objectName="Swap axes", toolTip="Swap X and Y", autoRaise=True
+    button = having(
+        QToolButton(),
+        accessibleName="Swap axes",
+        objectName="Swap axes",
+        toolTip="Swap X and Y",
+        autoRaise=True,
     )
     set_icon(button, "swap-vertical", store)
     button.clicked.connect(

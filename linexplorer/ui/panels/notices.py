@@ -10,6 +10,7 @@ from linexplorer.data.read_options import ReadNotice
 from linexplorer.feedback import Notice
 from linexplorer.ui.rereading import read_again
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import menu_text, plain_label
 
 NOTICE_STYLE = (
@@ -20,11 +21,12 @@ _MOST_SHOWN = 12
 
 class NoticeList(QWidget):
     def __init__(self, store: Store) -> None:
-        super().__init__(objectName="notices")
+        super().__init__()
+        having(self, objectName="notices")
         self.store = store
         self.notices: Sequence[Notice] = ()
         self._cards: list[QWidget] = []
-        self._layout = QVBoxLayout(self, spacing=4)
+        self._layout = having(QVBoxLayout(self), spacing=4)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self.setStyleSheet(NOTICE_STYLE)
 
@@ -45,8 +47,8 @@ class NoticeList(QWidget):
             self._layout.addWidget(card)
 
     def _card(self, place: int, notice: Notice) -> QWidget:
-        card = QFrame(objectName="notice")
-        layout = QVBoxLayout(card, spacing=4)
+        card = having(QFrame(), objectName="notice")
+        layout = having(QVBoxLayout(card), spacing=4)
         layout.setContentsMargins(8, 5, 5, 5)
         message = plain_label(notice.message, wrap=True)
         message.setMinimumWidth(60)
@@ -55,19 +57,25 @@ class NoticeList(QWidget):
         buttons = QHBoxLayout()
         layout.addLayout(buttons)
         if notice.remedy:
-            remedy = QPushButton(
-                menu_text(notice.remedy), accessibleName=notice.remedy, objectName=f"remedy {notice.code}"
+            remedy = having(
+                QPushButton(menu_text(notice.remedy)),
+                accessibleName=notice.remedy,
+                objectName=f"remedy {notice.code}",
             )
             remedy.setMinimumWidth(60)
             remedy.clicked.connect(lambda: self._apply(self.notices[place]))
             buttons.addWidget(remedy)
         if notice.details:
-            details = QPlainTextEdit(
-                readOnly=True, maximumHeight=120, accessibleName="Details", tabChangesFocus=True
+            details = having(
+                QPlainTextEdit(),
+                readOnly=True,
+                maximumHeight=120,
+                accessibleName="Details",
+                tabChangesFocus=True,
             )
             details.setPlainText("\n".join(notice.details))
             details.hide()
-            toggle = QPushButton("Details", checkable=True, flat=True, accessibleName="Show details")
+            toggle = having(QPushButton("Details"), checkable=True, flat=True, accessibleName="Show details")
             toggle.toggled.connect(details.setVisible)
             buttons.addWidget(toggle)
             layout.addWidget(details)

@@ -16,6 +16,7 @@ from linexplorer.ui.panels.notices import NoticeList
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.cells import Cell
 from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.section import Section
 from linexplorer.ui.widgets.text import plain_label
 from linexplorer.ui.widgets.text_table import TextTable, figure_cell
@@ -41,7 +42,7 @@ class ResultsPanel(LiveWidget):
         self.more_section.unfolded.connect(self.update_now)
         self.notices = NoticeList(store)
         self._tested: object = None
-        layout = QVBoxLayout(self, spacing=8)
+        layout = having(QVBoxLayout(self), spacing=8)
         layout.setContentsMargins(8, 8, 8, 8)
         for widget in (
             self.title,
@@ -109,10 +110,9 @@ class ResultsPanel(LiveWidget):
             if len(fits) == 1 and fit.inference:
                 cells.append(figure_cell(STATISTICS["std_error"], fit.inference.std_errors[0, place + 1]))
             rows.append(cells)
-        if len(fits) == 2:
-            titles = ["Without", "All rows"]
-        else:
-            titles = ["Estimate", *(["± SE"] if fit.inference else [])]
+        titles = (
+            ["Without", "All rows"] if len(fits) == 2 else ["Estimate", *(["± SE"] if fit.inference else [])]
+        )
         term = "Term" if len(places) == len(names) else f"Largest {len(places)} of {len(names):,}"
         self.coefficients.show_rows([Cell(term), *(Cell(title, number=True) for title in titles)], rows)
 

@@ -11,6 +11,7 @@ from linexplorer.feedback import UserError
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.number_slider import NumberSlider, Travel
+from linexplorer.ui.widgets.properties import having
 
 _MOST_NEIGHBOURS = 500
 
@@ -44,8 +45,10 @@ class SettingsBar(QWidget):
         self.mix.set_travel(Travel(0, 1, steps=100))
         self.tau.set_travel(Travel(0.01, 0.99, steps=98, least=1e-6, most=1 - 1e-6))
         self.threshold.set_travel(Travel(0.01, 0.99, steps=98, least=1e-9, most=1 - 1e-9))
-        self.shared = QCheckBox(
-            "Same variances in every class", accessibleName="Shared variances", objectName="shared variances"
+        self.shared = having(
+            QCheckBox("Same variances in every class"),
+            accessibleName="Shared variances",
+            objectName="shared variances",
         )
         self.shared.setToolTip("This makes the boundary of naive Bayes a straight line.")
         self.shared.clicked.connect(
@@ -53,7 +56,7 @@ class SettingsBar(QWidget):
                 "Change Variances", lambda document: edits.set_model_setting(document, shared_variance=on)
             )
         )
-        self.row = QHBoxLayout(self, spacing=12)
+        self.row = having(QHBoxLayout(self), spacing=12)
         self.row.setContentsMargins(8, 4, 8, 4)
         for widget, stretch in (
             (self.penalty, 0),

@@ -5,6 +5,7 @@ from importlib import import_module
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.properties import having
 
 TABS = {
     "Data": "table.data_tab.DataTab",
@@ -20,18 +21,20 @@ TABS = {
 
 class Tabs(QTabWidget):
     def __init__(self, store: Store) -> None:
-        super().__init__(documentMode=True, objectName="tabs", accessibleName="Details")
+        super().__init__()
+        having(self, documentMode=True, objectName="tabs", accessibleName="Details")
         self._store = store
+        self._pages = {title: QWidget() for title in TABS}
         self._built: dict[str, QWidget] = {}
         self.currentChanged.connect(lambda place: self.tab(list(TABS)[place]))
-        for title in TABS:
-            self.addTab(QWidget(), title)
+        for title, page in self._pages.items():
+            self.addTab(page, title)
 
     def tab(self, title: str) -> QWidget:
         if title not in self._built:
             module, name = f"linexplorer.ui.{TABS[title]}".rsplit(".", 1)
             self._built[title] = getattr(import_module(module), name)(self._store)
-            layout = QVBoxLayout(self.widget(list(TABS).index(title)))
+            layout = QVBoxLayout(self._pages[title])
             layout.setContentsMargins(0, 0, 0, 0)
             layout.addWidget(self._built[title])
         return self._built[title]

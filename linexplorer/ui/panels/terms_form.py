@@ -12,6 +12,7 @@ from linexplorer.ui.panels.column_choices import choices_of
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Choices, Chooser
 from linexplorer.ui.widgets.form import Form
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
 _MOST_PAIRED = 30
@@ -99,7 +100,7 @@ def terms_form(store: Store) -> Form:
 def _add_references(form: Form) -> None:
     store = form.store
     column, level, pair = Chooser("Reference column"), Chooser("Reference level"), QWidget()
-    layout = QHBoxLayout(pair, spacing=4)
+    layout = having(QHBoxLayout(pair), spacing=4)
     layout.setContentsMargins(0, 0, 0, 0)
     for chooser in (column, level):
         chooser.setMinimumContentsLength(4)

@@ -13,6 +13,7 @@ from linexplorer.feedback import Progress, UserError
 from linexplorer.ui.store import Store
 from linexplorer.ui.table.model import FLAG, RowsModel, exact_texts
 from linexplorer.ui.widgets.cells import PADDING, CellDelegate
+from linexplorer.ui.widgets.properties import having
 
 MOST_COPIED_CELLS = 5_000_000
 _MEASURED_COLUMNS = 60
@@ -22,8 +23,14 @@ _Modifier = Qt.KeyboardModifier
 
 class RowsView(QTableView):
     def __init__(self, store: Store) -> None:
-        super().__init__(
-            objectName="table", accessibleName="Data", wordWrap=False, tabKeyNavigation=False, showGrid=False
+        super().__init__()
+        having(
+            self,
+            objectName="table",
+            accessibleName="Data",
+            wordWrap=False,
+            tabKeyNavigation=False,
+            showGrid=False,
         )
         self.store = store
         self.rows = RowsModel(store, self)

@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linexplorer.ui.widgets.properties import having
+
 _SEARCHED_FROM = 7
 
 
@@ -21,26 +23,30 @@ class Checklist(QWidget):
     """The places that are ticked."""
 
     def __init__(self, name: str, rows: int = 7) -> None:
-        super().__init__(objectName=name)
+        super().__init__()
+        having(self, objectName=name)
         self._titles: Sequence[str] = ()
         self._ticked: set[int] = set()
         self._rows = rows
-        self.search = QLineEdit(
-            placeholderText="Search", accessibleName=f"Search {name}", clearButtonEnabled=True
+        self.search = having(
+            QLineEdit(), placeholderText="Search", accessibleName=f"Search {name}", clearButtonEnabled=True
         )
-        self.list = QListWidget(accessibleName=name, uniformItemSizes=True)
+        self.list = having(QListWidget(), accessibleName=name, uniformItemSizes=True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._tools = QWidget()
-        tools = QHBoxLayout(self._tools, spacing=2)
+        tools = having(QHBoxLayout(self._tools), spacing=2)
         tools.setContentsMargins(0, 0, 0, 0)
         tools.addWidget(self.search)
         for text, ticked in (("All", True), ("None", False)):
-            button = QToolButton(
-                text=text, accessibleName=f"{text} of {name}", toolTip=f"Tick {text.lower()} of those listed"
+            button = having(
+                QToolButton(),
+                text=text,
+                accessibleName=f"{text} of {name}",
+                toolTip=f"Tick {text.lower()} of those listed",
             )
             button.clicked.connect(lambda _=False, ticked=ticked: self._tick_listed(ticked))
             tools.addWidget(button)
-        layout = QVBoxLayout(self, spacing=2)
+        layout = having(QVBoxLayout(self), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._tools)
         layout.addWidget(self.list)

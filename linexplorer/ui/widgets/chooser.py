@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QCompleter
 
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import tooltip
 
 Choices = Sequence[tuple[str, str]]
@@ -16,7 +17,8 @@ class Chooser(QComboBox):
     chosen = Signal(str)
 
     def __init__(self, name: str, searchable: bool = False) -> None:
-        super().__init__(accessibleName=name, objectName=name, maxVisibleItems=24, minimumContentsLength=9)
+        super().__init__()
+        having(self, accessibleName=name, objectName=name, maxVisibleItems=24, minimumContentsLength=9)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choices: Choices = ()

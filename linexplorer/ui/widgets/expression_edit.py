@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.expression import FUNCTIONS, quote
+from linexplorer.ui.widgets.properties import having
 
 _WORD_BEFORE_CURSOR = re.compile(r"`[^`]*$|[^\W\d]\w*$")
 _CLOSED_QUOTES = re.compile(r"`[^`]*`|\"[^\"]*(\"|$)|'[^']*('|$)")
@@ -15,9 +16,8 @@ _CLOSED_QUOTES = re.compile(r"`[^`]*`|\"[^\"]*(\"|$)|'[^']*('|$)")
 
 class ExpressionEdit(QLineEdit):
     def __init__(self, name: str, example: str = "") -> None:
-        super().__init__(
-            accessibleName=name, objectName=name, placeholderText=example, clearButtonEnabled=True
-        )
+        super().__init__()
+        having(self, accessibleName=name, objectName=name, placeholderText=example, clearButtonEnabled=True)
         self.table: Dataset | None = None
         self._names = QStringListModel(self)
         self._completer = QCompleter(self._names, self)

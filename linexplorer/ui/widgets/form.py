@@ -4,7 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QHBoxLayout,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.table_edits import check_condition
@@ -14,6 +23,7 @@ from linexplorer.ui.widgets.checklist import Checklist
 from linexplorer.ui.widgets.chooser import Choices, Chooser
 from linexplorer.ui.widgets.expression_edit import ExpressionEdit
 from linexplorer.ui.widgets.live import LiveWidget
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import menu_text, plain_label, tooltip
 
 T = TypeVar("T")
@@ -71,7 +81,7 @@ class Form(LiveWidget):
         field, when, show = self._bound.pop()
         self.rows.removeWidget(field)
         pair = QWidget()
-        layout = QHBoxLayout(pair, spacing=2)
+        layout = having(QHBoxLayout(pair), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(field, 1)
         layout.addWidget(widget)
@@ -81,7 +91,7 @@ class Form(LiveWidget):
     def button(
         self, text: str, press: Callable[[], object], when: Read[bool] = always, tip: str = ""
     ) -> QPushButton:
-        button = QPushButton(menu_text(text), accessibleName=text, objectName=text)
+        button = having(QPushButton(menu_text(text)), accessibleName=text, objectName=text)
         button.clicked.connect(lambda: press())
         self.add("", button, when=when, tip=tip)
         return button
@@ -106,7 +116,7 @@ class Form(LiveWidget):
     def check(
         self, label: str, read: Read[bool], write: Write[bool], when: Read[bool] = always, tip: str = ""
     ) -> QCheckBox:
-        box = QCheckBox(menu_text(label), accessibleName=label, objectName=label)
+        box = having(QCheckBox(menu_text(label)), accessibleName=label, objectName=label)
         box.clicked.connect(
             lambda ticked: self._edit(f"Turn {'on' if ticked else 'off'} “{label}”", write, ticked)
         )
@@ -123,8 +133,13 @@ class Form(LiveWidget):
         when: Read[bool] = always,
         tip: str = "",
     ) -> QSpinBox:
-        box = QSpinBox(
-            minimum=least, maximum=most, accessibleName=label, objectName=label, keyboardTracking=False
+        box = having(
+            QSpinBox(),
+            minimum=least,
+            maximum=most,
+            accessibleName=label,
+            objectName=label,
+            keyboardTracking=False,
         )
         box.valueChanged.connect(lambda value: self._edit(f"Change {label}", write, value))
 
@@ -168,7 +183,7 @@ class Form(LiveWidget):
         editor, complaint, box = ExpressionEdit(label), plain_label(wrap=True), QWidget()
         complaint.setStyleSheet("color: #d55e00")
         complaint.hide()
-        layout = QVBoxLayout(box, spacing=2)
+        layout = having(QVBoxLayout(box), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (plain_label(label), editor, complaint):
             layout.addWidget(widget)
@@ -194,7 +209,8 @@ class Form(LiveWidget):
                 complaint.hide()
 
         editor.editingFinished.connect(commit)
-        editor.textEdited.connect(lambda text: text or commit())
+        for clear_button in editor.findChildren(QToolButton):
+            clear_button.clicked.connect(commit)
         self.add("", box, show)
         return editor
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QWidget
 
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label, tooltip
 
 
@@ -61,14 +62,17 @@ class NumberSlider(QWidget):
         self._label = label
         self._travel = Travel(0, 1)
         self._value: float | None = None
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, objectName=name, accessibleName=label, minimumWidth=60
+        self.slider = having(
+            QSlider(Qt.Orientation.Horizontal), objectName=name, accessibleName=label, minimumWidth=60
         )
-        self.box = QLineEdit(
-            objectName=f"{name} value", accessibleName=f"{label} value", alignment=Qt.AlignmentFlag.AlignRight
+        self.box = having(
+            QLineEdit(),
+            objectName=f"{name} value",
+            accessibleName=f"{label} value",
+            alignment=Qt.AlignmentFlag.AlignRight,
         )
         self.setToolTip(tooltip(tip))
-        layout = QHBoxLayout(self, spacing=6)
+        layout = having(QHBoxLayout(self), spacing=6)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(plain_label(label))
         layout.addWidget(self.slider, 1)

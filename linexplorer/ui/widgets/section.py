@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import menu_text
 
 
@@ -13,7 +14,9 @@ class Section(QWidget):
         super().__init__()
         self._title = title
         self.content = content
-        self.button = QToolButton(checkable=True, autoRaise=True, accessibleName=title, objectName=title)
+        self.button = having(
+            QToolButton(), checkable=True, autoRaise=True, accessibleName=title, objectName=title
+        )
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.button.setStyleSheet(
@@ -22,7 +25,7 @@ class Section(QWidget):
         )
         self.button.setIconSize(self.button.iconSize() * 0.6)
         self.button.toggled.connect(self._fold)
-        layout = QVBoxLayout(self, spacing=2)
+        layout = having(QVBoxLayout(self), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.button)
         layout.addWidget(content)

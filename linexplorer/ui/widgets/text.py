@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
+from linexplorer.ui.widgets.properties import having
+
 
 def plain_label(
     text: str = "", *, wrap: bool = False, muted: bool = False, parent: QWidget | None = None
 ) -> QLabel:
-    label = QLabel(parent, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label = having(QLabel(parent), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     label.setText(text)
     if muted:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)

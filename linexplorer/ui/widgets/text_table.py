@@ -10,6 +10,7 @@ from linexplorer.analysis.statistics import Statistic
 from linexplorer.data.column import number_text
 from linexplorer.export.spreadsheet import tab_separated
 from linexplorer.ui.widgets.cells import PADDING, Cell, CellDelegate, CellModel, Index
+from linexplorer.ui.widgets.properties import having
 
 _MEASURED_ROWS = 40
 
@@ -43,8 +44,9 @@ class TextTable(QTableView):
     """`snug` takes just the height of its rows and the width that it is given, for use inside a panel."""
 
     def __init__(self, name: str, snug: bool = False) -> None:
-        super().__init__(
-            accessibleName=name, objectName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False
+        super().__init__()
+        having(
+            self, accessibleName=name, objectName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False
         )
         self._snug = snug
         self._model = _Model(self)
@@ -96,7 +98,9 @@ class TextTable(QTableView):
         """The selected rows, or all of them."""
         model = self._model
         chosen = {
-            row for span in self.selectionModel().selection() for row in range(span.top(), span.bottom() + 1)
+            row
+            for span in self.selectionModel().selection().toList()
+            for row in range(span.top(), span.bottom() + 1)
         }
         cells = [
             [model.cell(row, column) for column in range(len(model.headings))]

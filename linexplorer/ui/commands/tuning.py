@@ -1,4 +1,4 @@
-"""Choosing λ, judging a fit and using it."""
+"""Choosing λ."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
