@@ -70,7 +70,7 @@ def gather_text(
         grid.columns[-1] = cell.trimmed(grid.columns[-1], ",")
         notices.append(ReadNotice("trailing-commas", "Ignored the stray commas that end the lines."))
     if lines.undecoded:
-        message = f"Could not decode {counted(lines.undecoded, 'character')}. Choose the encoding in the import options."
+        message = f"Could not decode {counted(lines.undecoded, 'character')}. Choose another encoding to import with."
         notices.append(ReadNotice("encoding", message))
     is_usual = dialect == replace(dialect, quote='"', escape=None) and shown_separator(dialect) in (",", None)
     is_plain = is_usual and not grid.was_trimmed and rows[0].cells == layout.names

@@ -44,15 +44,17 @@ class Inference:
         self.findings.decimals = {name: grid.decimal for name in names if name not in kinds}
         self._choose_decimals({name: by_name[name] for name in written if kinds[name] == "number"})
         self._choose_orders({name: by_name[name] for name in written if kinds[name] == "date"})
-        columns = []
-        for name in names:
+        columns = {}
+        for name in sorted(
+            names, key=lambda name: kinds.get(name, "number") is None
+        ):  # labels need the most room
             if name in kinds:
-                columns.append(self._column(name, by_name.pop(name), kinds[name]))
+                columns[name] = self._column(name, by_name.pop(name), kinds[name])
             else:
                 self.is_plain &= grid.decimal == "."
-                columns.append(Column(name, "number", cell.to_numpy(by_name.pop(name), np.float64, np.nan)))
+                columns[name] = Column(name, "number", cell.to_numpy(by_name.pop(name), np.float64, np.nan))
             progress(len(columns) / len(names))
-        return tuple(columns)
+        return tuple(columns[name] for name in names)
 
     def _option(self, name: str) -> ColumnOptions:
         return self._own.get(name) or ColumnOptions(name)
