@@ -22,6 +22,8 @@ POINTS_PER_INCH = 72
 _MOST_PIXELS = 100e6
 _MOST_VECTOR_DPI = 300
 """For the clouds inside a vector file, to keep it small."""
+_LEAST_VECTOR_DPI = 100
+_MOST_VECTOR_BYTES = 2e6
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,23 @@ class FigureOptions:
 def render_figure(figure: Figure, form: Form, options: FigureOptions, view: View | None = None) -> bytes:
     """`view` is the part of a single plot to show."""
     _check(form, options)
+    figure = _relabelled(figure, options)
+    if form == "png":
+        return _rendered(figure, form, options, view, options.dpi)
+    dpi = min(options.dpi, _MOST_VECTOR_DPI)
+    content = _rendered(figure, form, options, view, dpi)
+    if len(content) > _MOST_VECTOR_BYTES and dpi > _LEAST_VECTOR_DPI:
+        # A cloud that fills the frame with noise does not compress, so it gets fewer pixels.
+        dpi = max(_LEAST_VECTOR_DPI, int(0.9 * dpi * math.sqrt(_MOST_VECTOR_BYTES / len(content))))
+        return _rendered(figure, form, options, view, dpi)
+    return content
+
+
+def _rendered(figure: Figure, form: Form, options: FigureOptions, view: View | None, dpi: int) -> bytes:
     # matplotlib takes a third of a second to import.
     from linexplorer.export.figure_artists import drawing, written
 
-    figure = _relabelled(figure, options)
     theme = DARK if options.background == "dark" else LIGHT
-    dpi = options.dpi if form == "png" else min(options.dpi, _MOST_VECTOR_DPI)
     rect = Rect(0, 0, options.width * POINTS_PER_INCH, options.height * POINTS_PER_INCH)
     with drawing() as fonts:
         look = Look(theme, options.font_size / FONT_SIZE, dpi / POINTS_PER_INCH, fonts.width_of)
@@ -76,7 +89,7 @@ def _check(form: str, options: FigureOptions) -> None:
     if options.font_size * 6 > min(options.width, options.height) * POINTS_PER_INCH:
         raise UserError("The text leaves no room for the plot. Choose a smaller font or a larger figure.")
     across, down = (round(side * options.dpi) for side in (options.width, options.height))
-    if form == "png" and (math.prod((across, down)) > _MOST_PIXELS or max(across, down) >= 1 << 15):
+    if form == "png" and (across * down > _MOST_PIXELS or max(across, down) >= 1 << 15):
         raise UserError(f"{across:,} × {down:,} pixels is too large. Lower the size or the resolution.")
 
 

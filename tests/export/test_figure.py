@@ -101,7 +101,10 @@ def test_shading_has_its_first_row_at_the_bottom_and_later_layers_on_top():
 
 @pytest.mark.parametrize("form", ["svg", "pdf"])
 def test_a_million_points_make_a_small_file(form):
-    plot = replace(PLOT, layers=(Points(*np.random.default_rng(0).random((2, 1_000_000))),))
+    random = np.random.default_rng(0)
+    styles = tuple(map(PointStyle, range(3)))
+    noise = Points(*random.random((2, 1_000_000)), styles, random.integers(0, 3, 1_000_000))
+    plot = replace(PLOT, layers=(noise,))
     assert 20_000 < len(render_figure(plot, form, FigureOptions())) < 2_000_000
 
 
