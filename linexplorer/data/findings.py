@@ -28,6 +28,7 @@ class Findings:
         self.doubtful_decimals: list[str] = []
         self.doubtful_orders: list[str] = []
         self.codes: list[str] = []
+        self.units: dict[str, str] = {}
         self.mixed: dict[str, Kind] = {}
         self.merges: dict[str, list[list[str]]] = {}
         self._gap_lines: list[str] = []
@@ -76,6 +77,10 @@ class Findings:
             message = f"Kept {named(names)} as labels, since too many cells are not {kind}s."
             switch = for_columns(self.options, names, kind=kind)
             yield ReadNotice("mixed-column", message, (), f"Read as {kind}s", switch)
+        for unit, names in _grouped(list(self.units), self.units).items():
+            message = f"Read {named(names)} as numbers, without the unit “{unit}”."
+            switch = for_columns(self.options, names, kind="category")
+            yield ReadNotice("units", message, (), "Keep as labels", switch)
         if self.codes:
             message = f"Kept {named(self.codes)} as written, since the digits look like codes."
             switch = for_columns(self.options, self.codes, kind="number")

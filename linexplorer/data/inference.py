@@ -1,10 +1,12 @@
 """Deciding what each column of cells is. A format is chosen per column, with the others as evidence."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
 import numpy as np
+import pyarrow.compute as pc
 
 from linexplorer.arrays import Floats, Mask
 from linexplorer.data import cells as cell
@@ -21,6 +23,7 @@ from linexplorer.data.read_options import ColumnOptions, Decimal, ReadOptions
 from linexplorer.data.spelling import case_variants, merged
 from linexplorer.feedback import Progress
 
+_WITH_UNIT = re.compile(r"[-−]?[0-9][0-9.,]* ?((?:°|[^\W\d_])[\w/°]{0,7})")
 _CODE = r"^(?:0[0-9]+|[0-9]+[Ee][0-9]{3,}|[0-9]+E[0-9]{2})$"
 _LABEL_THAT_OTHERS_CONVERT = r"(?i)^(?:true|false|t|f)$"
 
@@ -32,6 +35,7 @@ class Inference:
         self.options, self.separator, self.is_sheet = options, separator, is_sheet
         self.is_plain = True
         self._own = {column.name: column for column in options.columns}
+        self._with_units: dict[str, Cells] = {}
         self.findings = Findings(options)
 
     def columns(self, names: Sequence[str], grid: Grid, progress: Progress) -> tuple[Column, ...]:
@@ -40,6 +44,14 @@ class Inference:
         grid.columns.clear()
         written = [name for name in names if is_text(by_name[name])]
         kinds = {name: self._option(name).kind or _likely_kind(by_name[name]) for name in written}
+        for name in written:
+            if kinds[name] is None and (unit := _shared_unit(by_name[name])):
+                self._with_units[name] = by_name[name]
+                by_name[name], kinds[name] = (
+                    pc.replace_substring_regex(by_name[name], rf" ?\Q{unit}\E$", ""),
+                    "number",
+                )
+                self.findings.units[name] = unit
         progress(0.0)
         self.findings.decimals = {name: grid.decimal for name in names if name not in kinds}
         self._choose_decimals({name: by_name[name] for name in written if kinds[name] == "number"})
@@ -113,7 +125,8 @@ class Inference:
             self.findings.mixed[name] = kind
         self.findings.decimals.pop(name, None)
         self.findings.orders.pop(name, None)
-        return self._labels(name, cells, kind if is_forced else None)
+        self.findings.units.pop(name, None)
+        return self._labels(name, self._with_units.get(name, cells), kind if is_forced else None)
 
     def _accept(self, name: str, kind: Kind, cells: Cells, values: Floats, is_forced: bool) -> bool:
         """Whether so few cells failed that they are faults in a column of values. If so, lists them."""
@@ -160,6 +173,14 @@ def _likely_kind(cells: Cells) -> Kind | None:
     if max(contents["number"], contents["date"]) <= contents["text"]:
         return None
     return "number" if contents["number"] >= contents["date"] else "date"
+
+
+def _shared_unit(cells: Cells) -> str:
+    """The `mm` of `39.1 mm`, `40 mm` and so on. `1A`, `2A` are codes, so it takes a space or a fraction."""
+    sample = [text for text in cell.spread(cells, 40) if content_of(text) != "gap"]
+    found = [_WITH_UNIT.fullmatch(text) for text in sample]
+    units = {match[1] if match else "" for match in found}
+    return units.pop() if len(units) == 1 and any(re.search(r"[ .,]", text) for text in sample) else ""
 
 
 def _true_numbers(cells: Cells) -> Mask:

@@ -58,7 +58,9 @@ def time_to_cancel(path, after):
     try:
         read_table(path, progress=progress)
     except Cancelled:
-        return time.perf_counter() - asked
+        late = time.perf_counter() - asked
+        time.sleep(0.5)  # lets the abandoned read end before the next is timed
+        return late
     return 0.0
 
 

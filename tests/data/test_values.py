@@ -107,6 +107,7 @@ def test_the_rest_of_the_file_settles_a_format(table, cells):
         ("a;b\n1,234;1\n", "ambiguous-number", [1.234], [1234]),
         ("a,b\n03/04/2021,1\n", "ambiguous-date", ["2021-03-04"], ["2021-04-03"]),
         ("a\n1\nx\n1\n2\ny\n", "mixed-column", list("1x12y"), [1, None, 1, 2, None]),
+        ("a,b\n1.5 kg,1\n2 kg,2\n", "units", [1.5, 2], ["1.5 kg", "2 kg"]),
         ("a,b\n007,1\n", "codes", ["007"], [7]),
         ("a,b\nMale,1\n male ,2\nMale,3\n", "merged-case", ["Male"] * 3, ["Male", "male", "Male"]),
         ("a,b\n1,1\n<2,2\n3,3\n", "not-a-number", [1, None, 3], ["1", "<2", "3"]),
