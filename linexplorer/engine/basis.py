@@ -85,6 +85,9 @@ class Basis:
         block[:, 0] = 1.0
         columns = zip(block.T[1:], self.terms, self.centred.tolist(), self.shifts.tolist(), strict=False)
         for column, term, centred, shift in columns:
+            if len(term) == 1 and term[0].level is None:
+                np.subtract(sources[term[0].source], shift, out=column)
+                continue
             factors = {
                 (at, level): sources[at] == level
                 if level is not None

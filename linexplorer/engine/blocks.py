@@ -1,16 +1,18 @@
 """Work on the rows a block at a time: it stays in cache, frees the GIL, and can be cancelled."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import nullcontext
 from contextvars import copy_context
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from linexplorer.arrays import Floats, Mask, Rows
 from linexplorer.feedback import Progress, unwatched
@@ -25,36 +27,37 @@ _LEAST_BLOCK_SECONDS = 2e-4
 _LEAST_TOTAL_SECONDS = 4e-3
 
 
-class _Pool:
-    """The shared threads. While they work, BLAS keeps to one thread each, or they would fight for cores."""
+class _OneBlasThread:
+    """Keeps BLAS to one thread while anyone is inside, as its own would fight ours for the cores.
+
+    It also suits many small factorisations in a row, for which waking threads costs more than it saves.
+    """
 
     def __init__(self) -> None:
-        self._executor = ThreadPoolExecutor(_WORKERS, _THREAD_NAME)
         self._lock = threading.Lock()
         self._users = 0
-        self._libraries: Any = None
+        self._libraries: dict[bool, Any] = {}
         self._limit: Any = None
 
-    @contextmanager
-    def borrowed(self) -> Iterator[ThreadPoolExecutor]:
+    def __enter__(self) -> None:
         with self._lock:
-            if self._libraries is None:
-                from threadpoolctl import ThreadpoolController
-
-                self._libraries = ThreadpoolController().select(user_api="blas")
             if self._users == 0:
-                self._limit = self._libraries.limit(limits=1)
+                # SciPy brings a second BLAS, whenever it is first imported.
+                both = "scipy.linalg" in sys.modules
+                if both not in self._libraries:
+                    self._libraries[both] = ThreadpoolController().select(user_api="blas")
+                self._limit = self._libraries[both].limit(limits=1)
             self._users += 1
-        try:
-            yield self._executor
-        finally:
-            with self._lock:
-                self._users -= 1
-                if self._users == 0:
-                    self._limit.restore_original_limits()
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._limit.restore_original_limits()
 
 
-_POOL = _Pool()
+one_blas_thread = _OneBlasThread()
+_POOL = ThreadPoolExecutor(_WORKERS, _THREAD_NAME)
 
 
 def map_blocks(
@@ -67,15 +70,16 @@ def map_blocks(
     """
     blocks = [slice(start, min(start + block_rows, n_rows)) for start in range(0, n_rows, block_rows)]
     results: list[T] = []
-    seconds = float("inf")
-    while len(results) < len(blocks):
-        progress(len(results) / len(blocks))
-        if results and _threads_pay(seconds, len(blocks) - len(results)):
-            _finish_in_threads(work, blocks, results, progress)
-            break
-        started = time.perf_counter()
-        results.append(work(blocks[len(results)]))
-        seconds = time.perf_counter() - started
+    seconds = 0.0
+    with one_blas_thread if len(blocks) > 2 else nullcontext():
+        while len(results) < len(blocks):
+            progress(len(results) / len(blocks))
+            if _threads_pay(seconds, len(blocks) - len(results)):
+                _finish_in_threads(work, blocks, results, progress)
+                break
+            started = time.perf_counter()
+            results.append(work(blocks[len(results)]))
+            seconds = time.perf_counter() - started
     return results
 
 
@@ -94,17 +98,16 @@ def _finish_in_threads(
 ) -> None:
     waiting = deque(blocks[len(results) :])
     running: deque[Future[T]] = deque()
-    with _POOL.borrowed() as executor:
-        try:
-            while waiting or running:
-                # A short queue lets a second caller's blocks in between ours.
-                while waiting and len(running) < 2 * _WORKERS:
-                    # The context carries the caller's np.errstate.
-                    running.append(executor.submit(copy_context().run, work, waiting.popleft()))
-                results.append(running.popleft().result())
-                progress(len(results) / len(blocks))
-        finally:
-            wait([future for future in running if not future.cancel()])
+    try:
+        while waiting or running:
+            # A short queue lets a second caller's blocks in between ours.
+            while waiting and len(running) < 2 * _WORKERS:
+                # The context carries the caller's np.errstate.
+                running.append(_POOL.submit(copy_context().run, work, waiting.popleft()))
+            results.append(running.popleft().result())
+            progress(len(results) / len(blocks))
+    finally:
+        wait([future for future in running if not future.cancel()])
 
 
 def block_rows_for(n_columns: int) -> int:

@@ -172,5 +172,5 @@ def _figures(problem: Problem, solution: LinearSolution, hat: _Hat, rows: Rows) 
 
 
 def _logistic_variances(scores: Floats) -> Floats:
-    odds = np.exp(-np.abs(scores))
+    odds: Floats = np.exp(-np.abs(scores))
     return odds / (1 + odds) ** 2

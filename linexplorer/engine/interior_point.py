@@ -12,8 +12,9 @@ from linexplorer.feedback import Progress, portion
 
 _GAP = 1e-12
 _PILOT_GAP = 1e-3
-_MOST_STEPS = 500
+_MOST_STEPS = 300
 _TO_BOUNDARY = 0.9995
+_SHORT_STEP = 0.8
 _MOST_REPAIRS = 4
 
 
@@ -129,6 +130,9 @@ def _interior(program: Program, l1: Floats, start: Floats, gap: float, progress:
             d_above, d_below = lift_above - above + high * d_slope, lift_below - below - low * d_slope
             primal = _reach(min((d_above / above).min(), (d_below / below).min()))
             dual = _reach(min(-(d_slope / headroom).max(), (d_slope / footroom).min()))
+            if correcting and min(primal, dual) < _SHORT_STEP:
+                # A short step that ends on the boundary is followed by shorter ones, most of all at extreme τ.
+                primal, dual = _SHORT_STEP * primal, _SHORT_STEP * dual
             if l2.any():
                 primal = dual = min(primal, dual)
             next_above, next_below = above + primal * d_above, below + primal * d_below

@@ -1,13 +1,14 @@
 """Least squares, ridge, lasso and elastic net."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from linexplorer.arrays import Floats, Ints, Mask
-from linexplorer.engine.blocks import block_rows_for, chosen, map_blocks
+from linexplorer.engine.blocks import block_rows_for, chosen, map_blocks, one_blas_thread
 from linexplorer.engine.design import Design
 from linexplorer.engine.problem import Problem, Settings
 from linexplorer.engine.reduction import Reduction, gram_of, reduce_rows
@@ -31,6 +32,7 @@ from linexplorer.feedback import Progress, unwatched
 _ALWAYS_REFINED_CELLS = 30_000
 _REFINED_CONDITION = 1e6
 _CHEAP_TERMS = 200
+_SMALL_TERMS = 400
 
 
 class _Unpenalised(NamedTuple):
@@ -125,7 +127,8 @@ class LeastSquares(Solver):
     def fold_losses(
         self, settings: Sequence[Settings], folds: Ints, progress: Progress = unwatched
     ) -> Floats | None:
-        return fold_losses(self.problem, settings, folds, progress)
+        with one_blas_thread if len(self.problem.design.terms) <= _SMALL_TERMS else nullcontext():
+            return fold_losses(self.problem, settings, folds, progress)
 
     def leave_one_out(
         self, settings: Sequence[Settings], progress: Progress = unwatched

@@ -110,7 +110,8 @@ def _search(plain: LeastSquares, rows: Ints, progress: Progress) -> Floats:
     for _ in range(min(starts, 15)):
         progress(1.0)
         thetas, sums = descend(thetas, 1)
-    return whitening.root @ thetas[sums.argmin()] + whitening.level * columns.shift
+    best: Floats = thetas[sums.argmin()]
+    return whitening.root @ best + whitening.level * columns.shift
 
 
 def _groupings(problem: Problem, rows: Ints) -> list[Ints]:

@@ -29,7 +29,12 @@ class Quantile(RobustSolver):
             mean = frame.weights.mean()
             shares = frame.weights / mean
             matrix, target, strength = matrix * shares[:, None], target * shares, strength / mean
-        taus = np.full(len(target), self._tau(settings))
+        tau = self._tau(settings)
+        if self.problem.intercept:
+            # Each step can pass only so many rows, so start with the right share of them below.
+            level = np.eye(1, len(start))[0] / frame.matrix[0, 0]
+            start = start + level * np.quantile(frame.target - frame.matrix @ start, tau)
+        taus = np.full(len(target), tau)
         program = Program(matrix, target, taus, strength * (1 - settings.alpha), frame.spread)
         theta, converged = minimise_check_loss(program, strength * settings.alpha / 2, start, progress)
         return Estimate(theta, frame.scale(frame.target - frame.matrix @ theta), converged)
@@ -40,7 +45,9 @@ class Quantile(RobustSolver):
         touching = np.abs(residuals) <= 1e-10 * frame.spread
         slopes[touching] = 0.0
         if touching.any() and self.problem.intercept:
-            slopes[touching] = -frame.weighted(slopes).sum() / frame.weighted(1.0 * touching).sum()
+            slopes[touching] = (
+                -frame.weighted(slopes).sum() / frame.weighted(touching.astype(np.float64)).sum()
+            )
         return slopes
 
     def _weights(self, standardised: Floats) -> Floats:

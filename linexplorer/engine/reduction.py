@@ -17,7 +17,7 @@ from linexplorer.feedback import Progress, portion
 _GRAM_CONDITION = 1e6
 # Centres that were chosen for other rows are given up when they lie this many deviations from the mean.
 _STALE_CENTRE = 100.0
-_WIDE = 256
+_WIDE = 100
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,9 +87,9 @@ class Covariance:
         with np.errstate(divide="ignore", invalid="ignore"):
             statistics = estimates / errors
         if np.isinf(self.df):
-            tails, reach = ndtr(-np.abs(statistics)), ndtri(0.975)
+            tails, reach = ndtr(-np.abs(statistics)), float(ndtri(0.975))
         else:
-            tails, reach = stdtr(self.df, -np.abs(statistics)), stdtrit(self.df, 0.975)
+            tails, reach = stdtr(self.df, -np.abs(statistics)), float(stdtrit(self.df, 0.975))
         margins = reach * errors
         return Inference(
             errors, statistics, 2 * tails, estimates - margins, estimates + margins, self.df, summary

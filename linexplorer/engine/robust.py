@@ -217,7 +217,7 @@ class RobustSolver(Solver):
 
         rows = np.flatnonzero(problem.rows)
         matrix = _filled(terms, rows, len(design.terms), progress)
-        penalised = (np.arange(matrix.shape[1]) >= first) * float(kind != "free")
+        penalised = np.where(np.arange(matrix.shape[1]) >= first, float(kind != "free"), 0.0)
         weights = None if problem.weights is None else problem.weights[rows]
         return Frame(matrix, problem.target[rows] - columns.shift, weights, penalised, columns.shift)
 
