@@ -3,6 +3,7 @@
 import statistics
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,11 @@ def median_time(work, repeats=5):
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def peak_memory():
+    """Of this process so far, in words. Only Linux is asked."""
+    status = Path("/proc/self/status")
+    if not status.exists():
+        return "peak memory not measured"
+    return f"peak memory {int(status.read_text().split('VmHWM:')[1].split()[0]) / 1024:,.0f} MB"
