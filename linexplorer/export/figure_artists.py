@@ -114,7 +114,7 @@ def _share(opacity: float) -> float:
 
 
 def _dots(dots: Dots, axes: Axes) -> Artist:
-    rim = markers.rim_width(dots.diameter) if dots.hollow else 0.0
+    rim = markers.rim_width(dots.diameter, dots.marker) if dots.hollow else 0.0
     corners = markers.outline(dots.marker) * (1, -1)
     round_one = dots.marker in ("circle", "ring")
     colours = np.tile(to_rgba(dots.colour), (np.size(dots.opacity), 1))

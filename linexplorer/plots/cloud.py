@@ -76,7 +76,7 @@ def _groups(column: Column, rows: RowStates) -> tuple[list[PointStyle], Ints]:
     named = np.sort(commonest[counts[1:][commonest] > 0])
     others = counts[1:].sum() > counts[1:][named].sum()
     styles = [
-        PointStyle("muted", label="Other" if others else f"No {column.name}" if counts[0] else "", size=0.8)
+        PointStyle("muted", label="Other" if others else f"{column.name} missing" if counts[0] else "", size=0.8)
     ]
     prefix = f"{column.name} = " if len(named) <= 3 and all(len(levels[code]) < 4 for code in named) else ""
     styles += [level_style(int(code), prefix + levels[code]) for code in named]

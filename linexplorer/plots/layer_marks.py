@@ -89,7 +89,9 @@ def _curve(curve: Curve, frame: Scales, look: Look) -> list[Mark]:
             x[-1], y[-1] = (tip - 0.9 * along).real, (tip - 0.9 * along).imag
     x, y = clipped_line(*thinned(x, y, 0.5 / look.density), frame.rect.grown(width + 2))
     line = Stroke(x, y, colour, width, curve.dash, curve.opacity)
-    if curve.colour in _CASED and curve.width >= 1.5 and curve.opacity == 1 and len(x) < _MOST_CASED_CORNERS:
+    # The edge of a dashed line would wash out any line that runs beside it.
+    is_bold = curve.width >= 1.5 and curve.opacity == 1 and curve.dash == "solid"
+    if curve.colour in _CASED and is_bold and len(x) < _MOST_CASED_CORNERS:
         return [
             Stroke(x, y, look.theme.background, width + 2 * math.sqrt(look.scale), opacity=0.7),
             line,

@@ -29,9 +29,9 @@ def opacity_among(count: int, theme: Theme) -> float:
     return (1 + opacity) / 2 if theme.stark else opacity
 
 
-def rim_width(diameter: float) -> float:
-    """Of a hollow marker's line."""
-    return diameter * 0.17
+def rim_width(diameter: float, marker: Marker) -> float:
+    """Of a hollow marker's line. A ring goes around another marker, and must not drown it."""
+    return diameter * (0.1 if marker == "ring" else 0.17)
 
 
 def casing_width(diameter: float) -> float:

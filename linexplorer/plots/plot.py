@@ -42,6 +42,8 @@ class Points:
     opacity: Floats | None = None
     rows: Ints | Literal["all"] | None = None
     """The table row that each point stands for ("all": point i is row i). None: not selectable."""
+    among: int = 0
+    """For points that mark those of another cloud: its size, so that their markers match its own."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,7 +94,7 @@ def _threshold_points(
     yield Points(at, height, (PointStyle(pen.colour, size=1.3),))
     if main:
         texts = tuple(
-            f" {frame.x.axis.label} = {date_text(value) if frame.x.axis.dates else readable(value)}"
+            f" {frame.x.axis.label} = {date_text(value) if frame.x.axis.dates else readable(value)} "
             for value in at
         )
-        yield Labels(at, height, texts)
+        yield Labels(at, height, texts, anchor="right" if margins[-1] > margins[0] else "left")

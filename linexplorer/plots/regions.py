@@ -20,7 +20,7 @@ _BEYOND = 0.15
 _GRID = 200
 _GRID_CELLS = 8_000_000
 """Grid points times terms: the grid coarsens, rather than slow a drag."""
-_FAINTEST, _STRONGEST = 0.04, 0.30
+_FAINTEST, _STRONGEST = 0.03, 0.22
 
 Scorer = Callable[[Floats, Floats], Floats]
 """(x, y) → class scores of shape (classes, points)."""

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from timing import Timing, median_time
+from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.export.figure import FigureOptions, render_figure
 from linexplorer.plots.plot import CLASS_MARKERS, Axis, Curve, Plot, Points, PointStyle, Shading, View

@@ -180,7 +180,8 @@ def bench_untuned_inputs():
                 max(watches, key=lambda name: getattr(watches[name], key)) for key in ("seconds", "stall")
             )
             total = sum(watch.seconds for watch in watches.values())
-            note = f"in {stalled}; all {len(watches)} actions {total:.1f} s, the slowest {slowest}, {watches[slowest].seconds:.2f} s"
+            note = f"in {stalled}; all {len(watches)} actions take {total:.1f} s"
+            note += f", the slowest being {slowest}, {watches[slowest].seconds:.2f} s"
             yield Timing(
                 f"Longest stall, {kind}, {rows:,} rows",
                 watches[stalled].stall,

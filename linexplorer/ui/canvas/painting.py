@@ -154,7 +154,7 @@ def _sprite(marker: Marker, diameter: float, colour: str, hollow: bool, casing: 
     side = 2 * math.ceil(diameter * markers.REACH + markers.casing_width(diameter))
     sprite = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.fill(0)
-    rim = markers.rim_width(diameter) if hollow else 0.0
+    rim = markers.rim_width(diameter, marker) if hollow else 0.0
     corners = markers.outline(marker) * (diameter - rim) + side / 2
     shape = polygon(corners[:, 0], corners[:, 1])
     with QPainter(sprite) as painter:
