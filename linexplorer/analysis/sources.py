@@ -7,11 +7,11 @@ import numpy as np
 from linexplorer.analysis.defaults import first_document
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.project import Project
+from linexplorer.analysis.provenance import Provenance
 from linexplorer.analysis.samples import open_sample
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.read_options import ReadOptions
-from linexplorer.data.reader import read_table
 from linexplorer.feedback import Progress, unwatched
 
 FIRST_SOURCE = "sample:ames"
@@ -19,12 +19,16 @@ PROJECT_SUFFIX = ".linex"
 
 
 def is_table(source: str) -> bool:
-    return not source.startswith(("sample:", "lesson:")) and Path(source).suffix.lower() != PROJECT_SUFFIX
+    return not source.startswith(("sample:", "lesson:")) and not is_project(source)
+
+
+def is_project(source: str) -> bool:
+    return Path(source).suffix.lower() == PROJECT_SUFFIX
 
 
 def open_source(source: str, reading: ReadOptions | None = None, progress: Progress = unwatched) -> Project:
     if is_table(source):
-        return project_of(read_table(Path(source), reading or ReadOptions(), progress))
+        return project_of(Provenance(str(Path(source))).read(reading or ReadOptions(), progress))
     scheme, _, name = source.partition(":")
     if scheme == "sample":
         return open_sample(name, progress)

@@ -107,27 +107,35 @@ def rename_column(document: Document, table: Dataset, old: str, new: str) -> Doc
         document = _shape(
             document, names=tuple({**dict(document.shaping.names), own.index(old): new}.items())
         )
-    return _map_columns(
+    return map_columns(
         document, lambda name: new if name == old else name, lambda text: rename_in(text, old, new)
     )
 
 
 def columns_in_use(document: Document) -> set[str]:
-    used: set[str] = set()
+    used = columns_named(document)
 
-    def note_name(name: str) -> str:
-        used.add(name)
-        return name
-
-    def note_expression(text: str) -> str:
+    def note(text: str) -> str:
         used.update(columns_used(text))
         return text
 
-    _map_columns(document, note_name, note_expression)
-    return used - {""}
+    map_columns(document, str, note)
+    return used
 
 
-def _map_columns(document: Document, name: Callable[[str], str], in_text: Callable[[str], str]) -> Document:
+def columns_named(document: Document) -> set[str]:
+    """Those in use outside expressions."""
+    named: set[str] = set()
+
+    def note(name: str) -> str:
+        named.add(name)
+        return name
+
+    map_columns(document, note, str)
+    return named - {""}
+
+
+def map_columns(document: Document, name: Callable[[str], str], in_text: Callable[[str], str]) -> Document:
     """The one list of the places where a Document names a column."""
 
     def text(expression: str) -> str:
