@@ -1,8 +1,8 @@
 """All that the user chose for one view of a table. Frozen, hashable and saved as it stands."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from linexplorer.analysis.spec import FitSpec, Variables
 from linexplorer.data.rowset import RowSet
@@ -64,6 +64,38 @@ class Search(Struct, frozen=True, omit_defaults=True):
     """The values to try. Empty: taken from the data."""
 
 
+MOST_GENERATED_ROWS = 10_000
+MOST_GENERATED_CLASSES = 7
+MOST_NOISE_FEATURES = 100
+MOST_EARLIER_DRAWS = 12
+Point = tuple[float, float]
+
+
+class Recipe(Struct, frozen=True, omit_defaults=True):
+    """How a generated table was drawn."""
+
+    kind: Literal["line", "outliers", "wave", "twins", "blobs", "separable", "xor", "spreads"]
+    rows: Annotated[int, Meta(ge=2, le=MOST_GENERATED_ROWS)] = 60
+    noise: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    classes: Annotated[int, Meta(ge=2, le=MOST_GENERATED_CLASSES)] = 2
+    """Of blobs."""
+    noise_features: Annotated[int, Meta(ge=0, le=MOST_NOISE_FEATURES)] = 0
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 1
+    earlier: Annotated[int, Meta(ge=0, le=MOST_EARLIER_DRAWS)] = 0
+    """How many of the seeds before this one have left their fits behind."""
+
+
+class Guess(Struct, frozen=True, omit_defaults=True):
+    """The user's own b + wᵀx, with a weight for each axis that is a predictor."""
+
+    columns: tuple[str, str, str]
+    """X, Y and Class as they were when it was drawn. It means nothing on other axes."""
+    intercept: float
+    weights: tuple[float, ...]
+    handles: tuple[Point, Point] | None = None
+    """Where it was last held."""
+
+
 Picture = Literal["slice", "actual", "added", "distance"]
 
 
@@ -88,7 +120,17 @@ class Display(Struct, frozen=True, omit_defaults=True):
     residuals: Literal["none", "sticks", "squares"] = "none"
     hide_fit: bool = False
     figure: str = ""
-    """The name of a second figure, shown beside the plot when presenting."""
+    """The name of a second figure, shown beside the plot."""
+    figure_alone: bool = False
+    """That figure takes the plot's place."""
+    weight_terms: tuple[str, str] = ("", "")
+    weight_class: str = ""
+    """The axes of weight space. Where the fit has no such term or class, its first ones serve."""
+    geometry: bool = False
+    probe: tuple[tuple[str, float], ...] = ()
+    """(column, value): the point whose perpendicular the geometry shows."""
+    extents: tuple[tuple[str, float, float], ...] = ()
+    """(column, low, high): what an axis covers even where there are no rows."""
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
@@ -112,6 +154,9 @@ class Document(Struct, frozen=True, omit_defaults=True):
     search: Search = Search()
     display: Display = Display()
     caption: str = ""
+    """May name live numbers, such as {rmse}: see `captions`."""
+    recipe: Recipe | None = None
+    guess: Guess | None = None
 
     @property
     def fit(self) -> FitSpec:
