@@ -20,6 +20,7 @@ from linexplorer.engine.regression import (
     linear_solution,
     sandwich,
 )
+from linexplorer.engine.scoring import predicted_metrics
 from linexplorer.engine.shortcuts import fold_losses, leave_one_out
 from linexplorer.engine.shrinkage import Shrinkage
 from linexplorer.engine.solution import Inference, LinearSolution, Metrics, Solution
@@ -92,12 +93,12 @@ class LeastSquares(Solver):
         return linear_solution(reduction, settings, centred, shrinkage.raw(scaled, centred))
 
     def metrics(self, solution: Solution, progress: Progress = unwatched) -> Metrics:
-        if not self.problem.rows.any():
-            return {}
-        reduction = self.reduction(progress)
-        return error_metrics(
-            self._squares(solution, progress), reduction.total_squares, reduction.scaling.total_weight
-        )
+        if not isinstance(solution, LinearSolution) or not self.problem.rows.any():
+            return predicted_metrics(self.problem, solution, progress)
+        reduction, own = self.reduction(progress), self._unpenalised
+        centred = centred_coefficients(solution, reduction.columns.basis)
+        squares = own.squares if own and centred is own.centred else reduction.squared_error(centred)
+        return error_metrics(squares, reduction.total_squares, reduction.scaling.total_weight)
 
     def lambda_range(self, settings: Settings, progress: Progress = unwatched) -> tuple[float, float]:
         shrinkage = self.shrinkage(progress)
@@ -154,18 +155,6 @@ class LeastSquares(Solver):
                 raw = columns.basis.to_raw(centred)
                 self._unpenalised = _Unpenalised(centred, raw, reduction.squared_error(centred))
         return self._unpenalised
-
-    def _squares(self, solution: Solution, progress: Progress) -> float:
-        """Σur²."""
-        problem, reduction = self.problem, self.reduction()
-        if isinstance(solution, LinearSolution):
-            centred = centred_coefficients(solution, reduction.columns.basis)
-            if self._unpenalised is not None and centred is self._unpenalised.centred:
-                return self._unpenalised.squares
-            return reduction.squared_error(centred)
-        rows = np.flatnonzero(problem.rows)
-        squares = (problem.target[rows] - solution.predict(problem.design, rows, progress)) ** 2
-        return float(squares.sum() if problem.weights is None else squares @ problem.weights[rows])
 
     def _covariance(self, solution: Solution, hc3: bool, progress: Progress) -> Covariance | None:
         df = self.degrees_of_freedom(solution, progress)

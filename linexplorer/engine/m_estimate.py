@@ -10,12 +10,14 @@ from linexplorer.engine.problem import Settings
 from linexplorer.engine.quadratic import minimise_quadratic
 from linexplorer.engine.regression import Covariance
 from linexplorer.engine.robust import Estimate, Frame, RobustSolver
-from linexplorer.engine.solution import LinearSolution, Metrics, Solution
+from linexplorer.engine.solution import LinearSolution, Metrics
 from linexplorer.feedback import Progress, portion
 
 _TOLERANCE = 1e-10
 _MOST_STEPS = 3_000
 _MOST_WORK = 1e9
+# After this many steps, the way ahead is extrapolated from points this many steps apart.
+_PATIENCE, _STRIDE = 100, 20
 # With many rows the loss is smooth enough for Newton's steps, once the fit moves by less than this.
 _NEWTON_ROWS_PER_TERM = 100
 _NEWTON_MOVE = 0.05
@@ -25,7 +27,8 @@ class MEstimate(RobustSolver):
     """Minimises Σu·s²ρ(r/s) + λ(α‖w‖₁ + (1 − α)‖w‖₂²), where ρ(z) is z² near 0 and s = median|r|/0.6745.
 
     Reweighted least squares, with s renewed at each step. It stops when a step moves the fitted values by
-    less than 1e-10 of s, in root mean square.
+    less than 1e-10 of s, in root mean square. It always starts from least squares under the same penalty: with
+    a moving scale, even Huber's loss can have more than one resting point.
     """
 
     @abstractmethod
@@ -45,7 +48,7 @@ class MEstimate(RobustSolver):
         residuals = frame.target - matrix @ theta
         scale, move, pace = frame.scale(residuals), np.inf, 1.0
         bends: Floats | None = None
-        last = np.zeros(count)
+        last, trail = np.zeros(count), []
         for step in range(steps):
             within = portion(progress, step, step + 15)
             standardised = residuals / scale
@@ -59,14 +62,21 @@ class MEstimate(RobustSolver):
             change = matrix @ (goal - theta)
             before, move = move, float(np.linalg.norm(change)) / count**0.5
             rounding = 4e-16 * float(np.linalg.norm(frame.target - residuals)) / count**0.5
-            if move <= _TOLERANCE * scale + rounding:
+            slow = move > 0.9 * before
+            collapsed = slow and move <= 10 * scale and scale == frame.least_scale
+            if move <= _TOLERANCE * scale + rounding or collapsed:
                 return Estimate(goal, frame.scale(frame.target - matrix @ goal), True)
-            if move > 0.9 * before:
+            if slow:
                 may_leap = may_leap and bends is None
                 # The median can make the steps swing to and fro for ever. Shorter ones settle.
                 if step > 20 and change @ last < 0:
                     pace = max(pace / 2, 1 / 16)
             theta = goal if pace == 1 else theta + pace * (goal - theta)
+            if step >= _PATIENCE and step % _STRIDE == 0:
+                trail.append(theta)
+                if len(trail) == 3:
+                    theta = _extrapolated(*trail)
+                    trail = [theta]
             residuals, last = frame.target - matrix @ theta, change
             scale = frame.scale(residuals)
         return Estimate(theta, scale, False)
@@ -92,14 +102,6 @@ class Huber(MEstimate):
 
     CONSTANT = 1.345
 
-    def _start(self, settings: Settings, warm: Solution | None, progress: Progress) -> LinearSolution:
-        # A fit through most of the rows has a scale near 0, which is slow to grow again.
-        if isinstance(warm, LinearSolution) and warm.residual_scale is not None:
-            usable = warm.residual_scale > 1e-3 * self.plain.metrics(warm)["rmse"]
-            if usable and not self.plain.whitening().dependent:
-                return warm
-        return super()._start(settings, warm, progress)
-
     def _weights(self, standardised: Floats) -> Floats:
         return self.CONSTANT / np.maximum(np.abs(standardised), self.CONSTANT)
 
@@ -108,7 +110,7 @@ class Huber(MEstimate):
 
 
 class Bisquare(MEstimate):
-    """ρ′(z) = 2z(1 − (z/4.685)²)², and 0 beyond. It is not convex, so it always starts from least squares."""
+    """ρ′(z) = 2z(1 − (z/4.685)²)², and 0 beyond."""
 
     CONSTANT = 4.685
 
@@ -121,6 +123,18 @@ class Bisquare(MEstimate):
 
     def _squares(self, standardised: Floats) -> Floats:
         return np.minimum(np.abs(standardised) / self.CONSTANT, 1.0) ** 2
+
+
+def _extrapolated(first: Floats, second: Floats, third: Floats) -> Floats:
+    """Most of the way to the limit, if the points close in on it along a line (Aitken's method).
+
+    Huber's fit to three rows, for one, creeps towards two of them by 0.3% a step.
+    """
+    earlier, later = second - first, third - second
+    before, after = float(np.linalg.norm(earlier)), float(np.linalg.norm(later))
+    if not 0 < after < before or earlier @ later < 0.999 * before * after:
+        return third
+    return third + later * min(0.95 * after / (before - after), 100.0)
 
 
 def _is_positive(hessian: Floats) -> bool:

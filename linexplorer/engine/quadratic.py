@@ -1,11 +1,13 @@
 """The exact minimum of a quadratic plus an L1 term, by an active-set method."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from linexplorer.arrays import Floats, Ints
+from linexplorer.engine.blocks import one_blas_thread
 from linexplorer.feedback import Progress, unwatched
 
 _ROUNDING = 16 * np.finfo(float).eps
@@ -13,6 +15,8 @@ _SINGULAR = 1e-13
 _POLISHING_STEPS = 3
 # From here on BLAS uses threads, and SciPy's copy of it would fight numpy's and hold the GIL.
 _LARGE = 128
+# Sizes at which BLAS would wake its threads for too little work, and wait long for them on a busy machine.
+_UNTHREADED = range(64, 1_000)
 
 
 def minimise_quadratic(
@@ -27,6 +31,11 @@ def minimise_quadratic(
     it. Weights leave when they reach 0, and enter when their slope exceeds l1ⱼ. Every step descends, so
     no set of signs comes back. It stops when the optimality conditions hold to rounding.
     """
+    with one_blas_thread if len(linear) in _UNTHREADED else nullcontext():
+        return _descend(hessian, linear, l1, start, progress)
+
+
+def _descend(hessian: Floats, linear: Floats, l1: Floats, start: Floats | None, progress: Progress) -> Floats:
     size = len(linear)
     roots = np.sqrt(np.maximum(hessian.diagonal(), 0.0))
     usable = roots > 0

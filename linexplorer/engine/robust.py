@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from linexplorer.engine.solver import Solver
 from linexplorer.engine.travel import lambda_travel
 from linexplorer.feedback import Progress, portion, unwatched
 
+Coordinates = Literal["free", "principal", "scaled"]
+"""Any orthonormal ones, for no penalty; the scaled terms' principal directions; or those terms."""
+
 NORMAL_MAD = 0.6745
 _CHEAP_CELLS = 20_000
 _CHEAP_TERMS = 50
@@ -34,7 +37,7 @@ class Frame:
     target: Floats
     weights: Floats | None
     penalised: Floats
-    """1 for each coordinate that the penalty applies to, and otherwise 0."""
+    """What λ is multiplied by for each coordinate."""
     shift: float = 0.0
     """What was taken from the target."""
 
@@ -44,10 +47,14 @@ class Frame:
         sizes = np.abs(self.target)
         return weighted_median(sizes[sizes > 0], None) if sizes.any() else 1.0
 
+    @property
+    def least_scale(self) -> float:
+        """Rounding, which stands in for a scale of 0 when most rows fit exactly."""
+        return 1e-13 * self.spread + 1e-15 * abs(self.shift)
+
     def scale(self, residuals: Floats) -> float:
-        """median|r|/0.6745, but no less than rounding, which is what it is when most rows fit exactly."""
-        least = 1e-13 * self.spread + 1e-15 * abs(self.shift)
-        return max(weighted_median(np.abs(residuals), self.weights) / NORMAL_MAD, least)
+        """median|r|/0.6745."""
+        return max(weighted_median(np.abs(residuals), self.weights) / NORMAL_MAD, self.least_scale)
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weights is None else values * self.weights
@@ -65,7 +72,7 @@ class RobustSolver(Solver):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.plain = LeastSquares(problem)
-        self._frames: dict[str, Frame] = {}
+        self._frames: dict[Coordinates, Frame] = {}
         self._errors: tuple[Solution, tuple[Covariance, Metrics] | None] | None = None
 
     @abstractmethod
@@ -89,9 +96,6 @@ class RobustSolver(Solver):
         """How the loss of well-fitted rows curves, beside r²."""
         return 1.0
 
-    def _start(self, settings: Settings, warm: Solution | None, progress: Progress) -> LinearSolution:
-        return self.plain.solve(settings, None, progress)
-
     def with_rows(self, rows: Mask) -> Self:
         solver = super().with_rows(rows)
         solver.plain = self.plain.with_rows(rows)
@@ -103,7 +107,7 @@ class RobustSolver(Solver):
         reduction = self.plain.reduction(portion(progress, 0, 10))
         kind = self._kind(settings)
         frame = self._frame(kind, portion(progress, 1, 10))
-        start = self._theta(kind, self._start(settings, warm, portion(progress, 2, 10)))
+        start = self._theta(kind, self.plain.solve(settings, None, portion(progress, 2, 10)))
         theta, scale, converged = (
             self._minimise(frame, settings, start, lambda share: progress(0.3 + 0.7 * share))
             if len(start)
@@ -115,8 +119,11 @@ class RobustSolver(Solver):
             raw = reduction.columns.basis.to_raw(centred)
             return linear_solution(reduction, settings, centred, raw, whitening.dependent, scale, converged)
         shrinkage, first = self.plain.shrinkage(), int(self.problem.intercept)
-        scaled = theta[first:] @ shrinkage.spectrum[2] if kind == "rotated" else theta[first:]
-        centred = shrinkage.slopes(scaled)
+        if kind == "principal":
+            _, values, right = shrinkage.spectrum
+            scaled, centred = theta[first:] / values @ right, shrinkage.principal @ theta[first:]
+        else:
+            scaled, centred = theta[first:], shrinkage.slopes(theta[first:])
         centred[0] += frame.shift + theta[:first].sum()
         raw = shrinkage.raw(scaled, centred)
         return linear_solution(reduction, settings, centred, raw, (), scale, converged)
@@ -178,14 +185,13 @@ class RobustSolver(Solver):
             known = self._errors = solution, self._covariance(frame, solution, residuals, df, progress)
         return known[1]
 
-    def _kind(self, settings: Settings) -> str:
-        """Which coordinates suit: orthonormal ones, the scaled terms, or few that keep the L2 norm."""
+    def _kind(self, settings: Settings) -> Coordinates:
+        """Orthonormal coordinates are the best conditioned, but an L1 penalty needs the terms themselves."""
         if settings.lam == 0:
             return "free"
-        wide = len(self.problem.design.terms) > self.plain.reduction().count
-        return "rotated" if wide and settings.alpha == 0 else "scaled"
+        return "scaled" if settings.alpha or self.plain.shrinkage().graded else "principal"
 
-    def _theta(self, kind: str, solution: LinearSolution) -> Floats:
+    def _theta(self, kind: Coordinates, solution: LinearSolution) -> Floats:
         reduction, first = self.plain.reduction(), int(self.problem.intercept)
         factor = reduction.factor[:, :-1]
         centred = centred_coefficients(solution, reduction.columns.basis).copy()
@@ -193,16 +199,17 @@ class RobustSolver(Solver):
         if kind == "free":
             return factor @ centred @ factor @ self.plain.whitening().root
         shrinkage = self.plain.shrinkage()
-        scaled = solution.weights[0, shrinkage.live] * shrinkage.scales
         level = factor[:first] @ centred / factor[0, 0]
-        return np.concatenate([level, shrinkage.spectrum[2] @ scaled if kind == "rotated" else scaled])
+        if kind == "principal":
+            return np.concatenate([level, factor @ centred @ factor @ shrinkage.principal])
+        return np.concatenate([level, solution.weights[0, shrinkage.live] * shrinkage.scales])
 
-    def _frame(self, kind: str, progress: Progress) -> Frame:
+    def _frame(self, kind: Coordinates, progress: Progress) -> Frame:
         if kind not in self._frames:
             self._frames[kind] = self._new_frame(kind, progress)
         return self._frames[kind]
 
-    def _new_frame(self, kind: str, progress: Progress) -> Frame:
+    def _new_frame(self, kind: Coordinates, progress: Progress) -> Frame:
         problem, reduction = self.problem, self.plain.reduction(progress)
         design, columns, first = problem.design, reduction.columns, int(problem.intercept)
         check_size(reduction.count, len(design.terms))
@@ -211,13 +218,17 @@ class RobustSolver(Solver):
             if kind == "free":
                 return columns.basis.block(design, rows) @ self.plain.whitening().root
             shrinkage = self.plain.shrinkage()
-            scaled = (design.block(rows) - reduction.scaling.centres)[:, shrinkage.live] / shrinkage.scales
-            scaled = scaled @ shrinkage.spectrum[2].T if kind == "rotated" else scaled
-            return np.column_stack([np.ones((len(scaled), first)), scaled])
+            if kind == "principal":
+                block = columns.basis.block(design, rows) @ shrinkage.principal
+            else:
+                block = (design.block(rows) - reduction.scaling.centres)[:, shrinkage.live] / shrinkage.scales
+            return np.column_stack([np.ones((len(block), first)), block])
 
         rows = np.flatnonzero(problem.rows)
         matrix = _filled(terms, rows, len(design.terms), progress)
         penalised = np.where(np.arange(matrix.shape[1]) >= first, float(kind != "free"), 0.0)
+        if kind == "principal":
+            penalised[first:] /= self.plain.shrinkage().spectrum[1] ** 2
         weights = None if problem.weights is None else problem.weights[rows]
         return Frame(matrix, problem.target[rows] - columns.shift, weights, penalised, columns.shift)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linexplorer.arrays import Floats, Ints
+from linexplorer.arrays import Floats, Ints, Mask
 from linexplorer.engine.blocks import block_rows_for, chosen, map_blocks
 from linexplorer.engine.problem import Problem, Settings
 from linexplorer.engine.reduction import (
@@ -72,15 +72,16 @@ def leave_one_out(
 ) -> tuple[Floats, Floats] | None:
     """See `Solver.leave_one_out`. Under ridge a row's held-out residual is r/(1 − leverage).
 
-    None where some row has leverage 1, as the fit without it then has another rank.
+    A row with leverage 1, such as the only one of its level, has no such form. Without a penalty it is
+    refitted. Under a λ too small to tell from none, or with terms of very unlike scales, this gives None.
     """
     reduction = shrinkage.reduction
     columns, problem, count = reduction.columns, reduction.columns.problem, reduction.count
     if count < 2 or shrinkage.graded:
         return None
-    left, values, right = shrinkage.spectrum
+    left, values, _ = shrinkage.spectrum
     lams = np.array(lambdas, dtype=np.float64)
-    root = shrinkage.slopes(right.T / values)
+    root = shrinkage.principal
     shares = values[:, None] ** 2 / (values[:, None] ** 2 + lams)
     fits = shares * (shrinkage.target @ left)[:, None]
     flat = columns.misfit(shrinkage.coefficients(np.zeros(len(shrinkage.live))))
@@ -94,37 +95,45 @@ def leave_one_out(
         fits = np.vstack([fits * (lams > 0), np.outer(along, lams == 0)])
     total = reduction.scaling.total_weight
 
-    def work(block: slice) -> Floats:
-        """Σe, Σue and Σe², where e is u times the held-out squared error; then the least 1 − leverage."""
-        rows = chosen(problem.rows, block)
-        values = columns.block(rows)
+    def work(block: slice) -> tuple[Floats, Ints, Mask]:
+        """The sums of the rows that have the closed form; the rows that lack it, and at which λ."""
+        rows = np.flatnonzero(problem.rows[block]) + block.start
+        values = columns.block(chosen(problem.rows, block))
         whitened = values[:, :-1] @ root
         weights = values[:, 0] ** 2
         errors = whitened @ fits
         errors -= (values @ flat)[:, None]
         room = whitened**2 @ shares
         np.subtract((1 - weights * (problem.intercept / total))[:, None], room, out=room)
-        least = np.full(len(lams), room.min(initial=1.0))
+        lone = room < _LEAST_ROOM
+        room[lone] = np.inf
         errors /= room
         errors *= errors
-        return np.array(
-            [
-                *np.stack([np.ones(len(weights)), weights]) @ errors,
-                np.einsum("ij,ij->j", errors, errors),
-                least,
-            ]
-        )
+        return _sums(errors, weights), rows[lone.any(axis=1)], np.asarray(lone.any(axis=0))
 
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        block_rows = block_rows_for(4 * max(len(lams), columns.width))
-        parts = np.array(map_blocks(work, len(problem.rows), block_rows, progress))
-    if parts[:, 3].min(initial=1.0) < _LEAST_ROOM:
+    block_rows = block_rows_for(4 * max(len(lams), columns.width))
+    parts = map_blocks(work, len(problem.rows), block_rows, portion(progress, 0, 2))
+    sums, lone_rows, lone_lams = zip(*parts, strict=True)
+    if lams[np.any(lone_lams, axis=0)].any():
         return None
-    first, crossed, second = parts[:, :3].sum(axis=0)
+    totals, lone = np.sum(sums, axis=0), np.concatenate(lone_rows)
+    for done, row in enumerate(lone):
+        step = portion(portion(progress, 1, 2), done, len(lone))
+        others = problem.rows & (np.arange(len(problem.rows)) != row)
+        refit = reduce_rows(replace(problem, rows=others), reduction, step)
+        values = refit.columns.block(slice(row, row + 1))
+        residual = values @ refit.columns.misfit(whiten(refit).coefficients)
+        totals += _sums(np.outer(residual**2, lams == 0), values[:, 0] ** 2)
+    first, crossed, second = totals
     mean = first / total
     squared_weights = count if problem.weights is None else np.sum(problem.weights[problem.rows] ** 2)
     scatter = np.maximum(second - 2 * mean * crossed + mean**2 * squared_weights, 0.0)
     return mean, np.sqrt(scatter * count / (count - 1)) / total
+
+
+def _sums(errors: Floats, weights: Floats) -> Floats:
+    """Σe, Σue and Σe² down the rows, where e is u times the held-out squared error."""
+    return np.array([np.ones(len(weights)) @ errors, weights @ errors, np.einsum("ij,ij->j", errors, errors)])
 
 
 def _others(parts: list[Floats], fold: int) -> list[Floats]:

@@ -42,6 +42,12 @@ class Shrinkage:
         return left[:, kept], np.asarray(values[kept], np.float64), right[kept]
 
     @cached_property
+    def principal(self) -> Floats:
+        """The centred coefficients of X's principal directions, each with fitted values of length 1."""
+        _, values, right = self.spectrum
+        return self.slopes(right.T / values)
+
+    @cached_property
     def graded(self) -> bool:
         norms = np.linalg.norm(self.matrix, axis=0)
         return 0 < len(norms) <= _WIDE and bool(norms.max() > _GRADED * norms.min())

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from linexplorer.engine import interior_point, m_estimate
-from linexplorer.engine.design import Design
+from linexplorer.engine.design import Design, Factor
 from linexplorer.engine.models import MODELS
 from linexplorer.engine.problem import Problem, Settings
 from linexplorer.engine.robust import weighted_median
@@ -76,6 +76,23 @@ def test_constant_columns(name, penalty, x, y, expected):
 
 
 @pytest.mark.parametrize("name", ROBUST)
+def test_ridge_on_a_polynomial_of_years_converges_over_its_whole_range(name):
+    years = np.arange(1990, 2020, 0.25)
+    y = np.sin(years / 4) + np.random.default_rng(0).normal(size=120) / 5
+    design = Design((years,), tuple((Factor(0),) * power for power in range(1, 5)))
+    solver = MODELS[name].solver(Problem(design, y, np.ones(120, bool)))
+    fits = [solver.solve(Settings(lam)) for lam in np.geomspace(*solver.lambda_range(Settings()), 5)]
+    assert all(fit.converged for fit in fits)
+    assert_allclose(fits[0].predict(design), solver.solve(Settings()).predict(design), atol=0.1)
+
+
+def test_a_scale_that_creeps_to_zero_gets_there():
+    solution = solver_for("huber", [1, 2, 3], [1, 5, 3]).solve(Settings())
+    assert solution.converged
+    assert_allclose(coefficients(solution), [0, 1], atol=1e-10)
+
+
+@pytest.mark.parametrize("name", ROBUST)
 def test_dependent_terms_get_the_least_norm(name):
     x, y, _ = heavy_tailed(0)
     wider = np.c_[x, x[:, 0] + 2]
@@ -107,6 +124,16 @@ def test_m_estimates_agree_with_statsmodels(name, norm, rows, intercept):
     assert_allclose(solver.robust_weights(solution), peer.weights, atol=1e-7)
     errors = np.sqrt(np.sum(terms @ peer.cov_params() * terms, axis=1))
     assert_allclose(solver.function_errors(solution, solver.problem.design), errors, rtol=1e-7)
+
+
+@pytest.mark.parametrize("name", ["huber", "bisquare"])
+def test_newtons_steps_end_where_reweighting_does(monkeypatch, name):
+    x, y, u = heavy_tailed(6, 3_000)
+    solver, penalty = solver_for(name, x, y, weights=u), Settings(800, 0.7)
+    quick = solver.solve(penalty)
+    monkeypatch.setattr(m_estimate, "_NEWTON_MOVE", 0)
+    assert quick.weights[0, 2] == 0
+    assert_allclose(coefficients(quick), coefficients(solver.solve(penalty)), rtol=1e-8)
 
 
 @pytest.mark.parametrize(("tau", "rows", "tolerance"), [(0.5, 201, 1e-4), (0.8, 2_001, 2e-2)])

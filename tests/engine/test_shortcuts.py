@@ -52,10 +52,10 @@ def test_fold_losses_equal_refits(kind, rows):
     assert_allclose(LeastSquares(problem).fold_losses(settings, folds), expected, rtol=1e-7)
 
 
-@pytest.mark.parametrize("kind", ["plain", "weighted", "origin", "dependent", "powers", "wide"])
+@pytest.mark.parametrize("kind", ["plain", "weighted", "origin", "dependent", "rare", "powers", "wide"])
 def test_leave_one_out_equals_refits(kind):
     problem = problem_of(kind, 25)
-    settings = [Settings(lam) for lam in ((0.1, 5) if kind == "wide" else (5, 0, 0.1))]
+    settings = [Settings(lam) for lam in (5, 0, 0.1)]
     solver = LeastSquares(problem)
     scaling, rows = solver.reduction().scaling, np.flatnonzero(problem.rows)
     scaled = replace(
@@ -78,5 +78,5 @@ def test_leave_one_out_equals_refits(kind):
 
 def test_there_is_no_shortcut_where_it_would_be_wrong():
     assert LeastSquares(problem_of("plain")).leave_one_out([Settings(1, 1)]) is None
-    assert LeastSquares(problem_of("rare")).leave_one_out([Settings()]) is None
+    assert LeastSquares(problem_of("rare")).leave_one_out([Settings(1e-12)]) is None
     assert LeastSquares(problem_of("plain")).fold_losses([Settings()], np.zeros(45, int)) is None
