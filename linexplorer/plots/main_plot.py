@@ -12,7 +12,7 @@ from linexplorer.analysis.row_values import predicted, robust_weights
 from linexplorer.feedback import Progress, unwatched
 from linexplorer.plots import regions
 from linexplorer.plots.annotations import fit_notes, point_labels, slice_note, undrawable
-from linexplorer.plots.axes import Placed, place, spread
+from linexplorer.plots.axes import Placed, place, span_of, spread
 from linexplorer.plots.cloud import look_of
 from linexplorer.plots.frame import Frame, Pen
 from linexplorer.plots.lines import regression_bands, regression_line
@@ -58,6 +58,16 @@ def main_plot(
             (behind if isinstance(layer, Shading | Area) else in_front).append(layer)
         on_axes = {document.x, document.y, *([display.colour] if results.groups else [])}
         notes = [*fit_notes(results), *slice_note(fit, on_axes)]
+    if document.guess or document.recipe or display.geometry or display.residuals != "none":
+        from linexplorer.plots.classroom_layers import classroom_layers
+
+        added = classroom_layers(results, frame, cache, progress)
+        behind, in_front, notes = behind + added.behind, in_front + added.in_front, notes + added.notes
+    message = results.failure
+    if message and results.table.n_rows == document.shaping.added_rows:
+        # A canvas that is being painted has no fit at first, and the reason must not cover the points.
+        hint = message if results.rows.shown.count > 1 else "Choose Paint, then click or drag to add points"
+        message, notes = "", notes or ["No fit yet", hint]
     if display.marginals:
         behind += cache.get(
             ("marginals", frame.x, frame.y, results.rows.shown), lambda: list(_marginals(results, frame))
@@ -79,7 +89,7 @@ def main_plot(
         (*behind, cloud, *in_front),
         notes=tuple(filter(None, notes)),
         equal_scales=display.equal_scales,
-        message=results.failure,
+        message=message,
     )
 
 
@@ -90,7 +100,34 @@ def frame_of(results: Results, cache: Cache, view: View | None = None) -> Frame:
         y = probability_axis(results, cache)
     else:
         y = place(results.table[document.y], shown, document.display.log_y, cache, seed=1)
+    if document.display.extents or document.display.geometry:
+        across, up = _landmarks(results, x, y)
+        x, y = _reaching(x, across, shown.count > 0, cache), _reaching(y, up, shown.count > 0, cache)
     return Frame(x, y, view or View(x.axis.span, y.axis.span))
+
+
+def _landmarks(results: Results, x: Placed, y: Placed) -> tuple[list[float], list[float]]:
+    """What each axis must cover besides the rows."""
+    from linexplorer.analysis.geometry import boundary_of
+
+    document = results.document
+    extents = {name: ends for name, *ends in document.display.extents}
+    across, up = extents.get(document.x, []), extents.get(document.y, []) * (document.y != document.class_)
+    if document.display.geometry and (boundary := boundary_of(results)) and boundary.length:
+        # As λ flattens a fit, its boundary runs off without limit, and the view must not follow.
+        reach = np.inf if document.guess else np.abs([x.axis.span, y.axis.span]).max()
+        nearest = boundary.nearest_to((0, 0)).clip(-reach, reach)
+        return [*across, 0.0, nearest[0]], [*up, 0.0, nearest[1]]
+    return across, up
+
+
+def _reaching(placed: Placed, landmarks: list[float], has_rows: bool, cache: Cache) -> Placed:
+    axis = placed.axis
+    if not landmarks or placed.codes is not None or axis.log:
+        return placed
+    ends = [*span_of(np.array(landmarks, float)), *(axis.span if has_rows else ())]
+    axis = replace(axis, span=(min(ends), max(ends)))
+    return cache.get(("placed", placed.column, axis), lambda: replace(placed, axis=axis))
 
 
 def _cloud(results: Results, frame: Frame, cache: Cache) -> Points:

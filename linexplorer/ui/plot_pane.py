@@ -1,17 +1,23 @@
-"""The canvas, joined to the store: the picture, the selection, and what hovering shows."""
+"""The canvas, joined to the store: the picture, the selection, what hovering shows, and a figure beside it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from linexplorer.plots.hover import distance_layers, ghost_layers, row_summary
-from linexplorer.plots.plot import Layer
+from linexplorer.plots.plot import Layer, View
+from linexplorer.plots.residual_marks import ShapedView
 from linexplorer.ui.canvas.canvas import Canvas
+from linexplorer.ui.manipulation import Manipulation
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.figure_pane import FigurePane
+from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
 _CARD_GAP = 18
 _LONGEST_TEXT = 48
+_SHARED_SCALE = 0.82
+"""Two enlarged plots side by side take smaller type than one."""
 
 
 class PlotPane(QWidget):
@@ -29,9 +35,15 @@ class PlotPane(QWidget):
         )
         self.card.hide()
         self._hovered = -1
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.canvas)
+        self._scale = 1.0
+        self.manipulation = Manipulation(store, self.canvas)
+        self.beside: FigurePane | None = None
+        self._row = having(QHBoxLayout(self), spacing=0)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._add_half(self.canvas)
+        store.project_changed.connect(self._arrange)
+        store.results_changed.connect(self._arrange)
+        self.canvas.installEventFilter(self)
         self.canvas.selected.connect(store.select)
         self.canvas.hovered.connect(self._hover)
         self.canvas.view_changed.connect(self._report_view)
@@ -43,6 +55,40 @@ class PlotPane(QWidget):
         store.theme_changed.connect(self._show_theme)
         self._show_theme()
         self._show_picture()
+        self._arrange()
+
+    def set_scale(self, factor: float) -> None:
+        self._scale = factor
+        self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            QTimer.singleShot(0, self, self._report_view)  # once the canvas has its new size
+        return False
+
+    def _add_half(self, widget: QWidget) -> None:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._row.addWidget(widget, 1)
+
+    def _arrange(self) -> None:
+        """The figure is the one that the results on show ask for, so that the two halves change together."""
+        display = self.store.results.document.display
+        if display.figure and self.beside is None:
+            self.beside = having(FigurePane(self.store, display.figure), objectName="beside")
+            self._add_half(self.beside)
+        is_shared = bool(display.figure) and not display.figure_alone
+        scale = max(1.0, self._scale * (_SHARED_SCALE if is_shared else 1))
+        if scale != self.canvas.stage.setting.scale:
+            self.canvas.set_scale(scale)
+            if self.beside is not None:
+                self.beside.view.set_scale(scale)
+        self.canvas.setVisible(is_shared or not display.figure)
+        if self.beside is not None:
+            if self.beside.name != display.figure or self.beside.isHidden():
+                self.beside.view.set_figure(None)
+                self.beside.view.set_scale(scale)
+            self.beside.setVisible(bool(display.figure))
+            self.beside.show_figure(display.figure)
 
     def _show_picture(self) -> None:
         self.canvas.set_plot(self.store.picture.plot)
@@ -61,10 +107,15 @@ class PlotPane(QWidget):
 
     def _report_view(self) -> None:
         picture = self.store.picture
-        if picture.frame is not None and self.isVisible():
-            self.store.set_view(
-                self.canvas.view() if self.canvas.is_zoomed or picture.plot.equal_scales else None
-            )
+        if picture.frame is None or not self.canvas.isVisible():
+            return
+        view: View | None = None
+        if picture.results.document.display.residuals == "squares":
+            seen, area = self.canvas.view(), self.canvas.stage.frame.rect
+            view = ShapedView(seen.x, seen.y, round(area.width / area.height, 2))
+        elif self.canvas.is_zoomed or picture.plot.equal_scales:
+            view = self.canvas.view()
+        self.store.set_view(view)
 
     def _hover(self, row: int) -> None:
         store = self.store

@@ -23,12 +23,15 @@ from linexplorer.ui.canvas.canvas import Canvas
 from linexplorer.ui.canvas.gestures import Tool
 from linexplorer.ui.collector import collect_on_ui_thread
 from linexplorer.ui.commands.command import Commands
+from linexplorer.ui.panels.classroom_bar import ClassroomBar
 from linexplorer.ui.panels.model_panel import ModelPanel
 from linexplorer.ui.panels.results_panel import ResultsPanel
+from linexplorer.ui.panels.scene_bar import SceneBar
 from linexplorer.ui.panels.settings_bar import SettingsBar
 from linexplorer.ui.panels.tabs import Tabs
 from linexplorer.ui.plot_pane import PlotPane
 from linexplorer.ui.preferences import preferences
+from linexplorer.ui.presenter import Presenter
 from linexplorer.ui.session import Session
 from linexplorer.ui.status import MessageBar, StatusBar
 from linexplorer.ui.store import Store
@@ -87,7 +90,10 @@ class MainWindow(QMainWindow):
         self.centre = having(QVBoxLayout(centre), spacing=0)
         self.centre.setContentsMargins(0, 0, 0, 0)
         self.centre.addWidget(self.message)
+        self.scene_bar, self.classroom = SceneBar(store, centre), ClassroomBar(store, self.pane.manipulation)
+        self.centre.addWidget(self.scene_bar)
         self.centre.addWidget(self.pane, 1)
+        self.centre.addWidget(self.classroom)
         self.centre.addWidget(self.settings)
         self.setCentralWidget(centre)
         self.setStatusBar(StatusBar(store))
@@ -96,6 +102,7 @@ class MainWindow(QMainWindow):
             _Area.RightDockWidgetArea: _dock("Results", _scrolling(self.results_panel)),
             _Area.BottomDockWidgetArea: _dock("Details", self.tabs),
         }
+        self.presenter = Presenter(self)
         modules = (import_module(f"linexplorer.ui.commands.{name}") for name in _COMMAND_MODULES)
         self.commands = Commands(
             self, store, [command for module in modules for command in module.commands(self)]
@@ -132,6 +139,7 @@ class MainWindow(QMainWindow):
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
+        self.classroom.set_painting(tool is Tool.PAINT)
         for canvas in self.findChildren(Canvas):
             canvas.set_tool(tool if canvas is self.canvas or tool in (Tool.BOX, Tool.LASSO) else Tool.PAN)
 
@@ -173,13 +181,14 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "store"):
-            self.store.set_theme(theme_of(self.palette()))
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "presenter"):
+            self.presenter.show_theme()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.may_close():
             event.ignore()
             return
+        self.presenter.stop()  # or the layout that is remembered would be the stripped one
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self.saveState())
         self.store.shut_down()

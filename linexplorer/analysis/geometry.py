@@ -1,0 +1,99 @@
+"""The boundary b + wᵀx = 0 in the plane of the two axes, and distances from it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linexplorer.analysis import edits
+from linexplorer.analysis.document import Document, Point
+from linexplorer.analysis.formatting import readable
+from linexplorer.analysis.results import Results
+from linexplorer.analysis.your_line import axis_predictors, can_guess, guess_of
+from linexplorer.arrays import Floats
+from linexplorer.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Boundary:
+    b: float
+    w: Point
+    log_odds_at: float | None = 0.0
+    """The log-odds on the boundary, or None where b + wᵀx gives no probability."""
+
+    @property
+    def length(self) -> float:
+        return math.hypot(*self.w)
+
+    @property
+    def normal(self) -> Floats:
+        """Like the distances, it needs a `w` that is not 0."""
+        return np.array(self.w) / self.length
+
+    def score(self, point: Point) -> float:
+        return self.b + self.w[0] * point[0] + self.w[1] * point[1]
+
+    def distance(self, point: Point) -> float:
+        """Positive on the side that w points to."""
+        return self.score(point) / self.length
+
+    def nearest_to(self, point: Point) -> Floats:
+        return np.array(point) - self.distance(point) * self.normal
+
+    def probability(self, point: Point) -> float:
+        if self.log_odds_at is None:
+            return math.nan
+        return (1 + math.tanh((self.score(point) + self.log_odds_at) / 2)) / 2
+
+
+def has_plane(document: Document, table: Dataset) -> bool:
+    """Whether both axes are predictors, and a straight boundary would look straight on them."""
+    display = document.display
+    return (
+        can_guess(document, table)
+        and len(axis_predictors(document)) == 2
+        and not (display.log_x or display.log_y)
+    )
+
+
+def boundary_of(results: Results) -> Boundary | None:
+    """The user's own if there is one. Otherwise the fit's, with other predictors at their typical values."""
+    document, fit = results.document, results.fit
+    if not has_plane(document, results.table):
+        return None
+    if guess := guess_of(document, results.table):
+        return Boundary(guess.intercept, (guess.weights[0], guess.weights[1]))
+    if fit is None or fit.linear is None or fit.n_classes != 2 or document.display.hide_fit:
+        return None
+    if not {document.x, document.y} <= fit.terms.plain.keys():
+        return None
+    linear = fit.linear
+    origin = fit.terms.at({**fit.typical, document.x: [0.0], document.y: [0.0]})
+    across, up = (float(linear.weights[0, fit.terms.plain[name]]) for name in (document.x, document.y))
+    return Boundary(
+        float(linear.predict(origin)[0, 1]), (across, up), linear.cut if linear.has_probabilities else None
+    )
+
+
+def probe_of(results: Results) -> Point:
+    """Until the user moves it, it is three quarters of the way along the data on each axis."""
+    document = results.document
+    chosen = dict(document.display.probe)
+
+    def along(name: str) -> float:
+        if name in chosen:
+            return chosen[name]
+        values = results.table[name].values[results.rows.shown.mask]
+        values = values[np.isfinite(values)]
+        return float(0.25 * values.min() + 0.75 * values.max()) if len(values) else 5.0
+
+    return along(document.x), along(document.y)
+
+
+def set_probe(document: Document, point: Point) -> Document:
+    return edits.set_display(document, probe=((document.x, point[0]), (document.y, point[1])))
+
+
+def rounded(value: float) -> str:
+    """So that ‖(1, √3)‖ reads 2, as on paper, and not 2.000."""
+    return readable(float(f"{value:.12g}"))

@@ -1,0 +1,79 @@
+"""The geometry of a boundary: its normal, its positive side, and the perpendiculars to it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from linexplorer.analysis.formatting import readable
+from linexplorer.analysis.geometry import Boundary, probe_of, rounded
+from linexplorer.analysis.results import Results
+from linexplorer.arrays import Floats
+from linexplorer.plots.frame import Frame
+from linexplorer.plots.plot import Area, Colour, Curve, Handle, Labels, Layer, Points, PointStyle, Rule
+
+PROBE = "probe"
+_SHORTEST_ARROW, _LONGEST_ARROW = 0.025, 0.6
+"""As shares of the view. Beyond them, a unit normal could not be seen."""
+
+
+def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive: Colour) -> Iterator[Layer]:
+    yield Rule("x", 0.0, dash="solid")
+    yield Rule("y", 0.0, dash="solid")
+    if not boundary.length:
+        return
+    yield Area(*_positive_side(boundary, frame).T, positive, 0.16, "Positive side")
+    sizes = np.array([np.ptp(frame.view.x), np.ptp(frame.view.y)])
+    origin, probe = (0.0, 0.0), probe_of(results)
+    nearest = boundary.nearest_to(origin)
+    for point in (origin, probe):
+        foot = boundary.nearest_to(point)
+        yield Curve(*np.array([point, foot]).T, "ink", 1.5, "dashed")
+        if results.document.display.equal_scales and (distance := boundary.distance(point)):
+            yield _right_angle(foot, math.copysign(0.035 * sizes.min(), distance) * boundary.normal)
+    share = float(np.linalg.norm(boundary.normal / sizes))
+    is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
+    tip = nearest + boundary.normal * (1 if is_unit else 0.12 / share)
+    label = "Unit normal w/‖w‖" if is_unit else "Direction of w"
+    yield Curve(*np.array([nearest, tip]).T, "flag", 3.0, label=label, arrow=True)
+    yield Points(nearest[:1], nearest[1:], (PointStyle("ink", "diamond", "Nearest the origin"),))
+    yield Handle(PROBE, *probe, "ink")
+    words = f" Δ = {rounded(boundary.distance(probe))}"
+    if not math.isnan(chance := boundary.probability(probe)):
+        words += f", P = {chance:.3f}"
+    yield Labels(np.array(probe[:1]), np.array(probe[1:]), (words,))
+    distance_words = f"|b|/‖w‖ = {rounded(abs(boundary.distance(origin)))}"
+    yield Labels(
+        nearest[:1] / 2, nearest[1:] / 2, (distance_words,), anchor="right" if nearest.prod() > 0 else "left"
+    )
+
+
+def geometry_notes(boundary: Boundary | None, results: Results) -> Iterator[str]:
+    if boundary is None:
+        if not results.document.display.hide_fit:
+            yield "Geometry needs one straight boundary between two classes"
+    elif not boundary.length:
+        yield "With w = 0 there is no boundary"
+    else:
+        x, y = (readable(float(f"{value:.4g}")) for value in boundary.nearest_to((0, 0)))
+        yield f"‖w‖ = {rounded(boundary.length)}   Nearest the origin: ({x}, {y})"
+        if not results.document.display.equal_scales:
+            yield "The scales differ, so right angles won't look right. Press E for equal scales."
+
+
+def _positive_side(boundary: Boundary, frame: Frame) -> Floats:
+    (left, right), (bottom, top) = frame.x_span(1.0), frame.y_span(1.0)
+    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
+    outline = [np.empty((0, 2))]
+    for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
+        first, last = boundary.score(start), boundary.score(end)
+        if first >= 0:
+            outline.append(np.array(start))
+        if (first >= 0) != (last >= 0):
+            outline.append(start + first / (first - last) * np.subtract(end, start))
+    return np.vstack(outline)
+
+
+def _right_angle(foot: Floats, out: Floats) -> Curve:
+    along = np.array([-out[1], out[0]])
+    return Curve(*(foot + np.array([out, out + along, along])).T, "ink", 1.0)
