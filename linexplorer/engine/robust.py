@@ -140,15 +140,18 @@ class RobustSolver(Solver):
             flat = Frame(frame.matrix[:, :1], frame.target, frame.weights, np.zeros(1), frame.shift)
             level = self._minimise(flat, unpenalised, level, progress).theta
         residuals = frame.target - level.sum()
-        pull = frame.weighted(self._slopes(frame, settings, residuals, frame.scale(residuals))) @ frame.matrix
+        free = self.solve(unpenalised, None, progress)
+        assert free.residual_scale is not None
+        # Where most targets are equal, the flat fit's own scale is 0, and nothing would pull on it.
+        scale = max(frame.scale(residuals), free.residual_scale)
+        pull = frame.weighted(self._slopes(frame, settings, residuals, scale)) @ frame.matrix
 
         def fit(lam: float) -> Floats:
             solution = self.solve(Settings(lam, settings.alpha, settings.tau), None, progress)
             return self._theta("scaled", solution)[first:]
 
-        free = self.solve(unpenalised, None, progress)
         cheap = frame.matrix.size <= _CHEAP_CELLS and len(pull) <= _CHEAP_TERMS
-        curvature = self.curvature(free.residual_scale or 1.0)
+        curvature = self.curvature(free.residual_scale)
         scaled = self._theta("scaled", free)[first:]
         return lambda_travel(
             shrinkage, scaled, pull[first:], settings.alpha, curvature, fit if cheap else None

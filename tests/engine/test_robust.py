@@ -86,6 +86,15 @@ def test_ridge_on_a_polynomial_of_years_converges_over_its_whole_range(name):
     assert_allclose(fits[0].predict(design), solver.solve(Settings()).predict(design), atol=0.1)
 
 
+def test_the_range_of_lambda_reaches_a_flat_fit_when_most_targets_are_zero():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=400)
+    solver = solver_for("huber", x, np.maximum(x + rng.normal(size=400) - 0.5, 0))
+    ends = [solver.solve(Settings(lam, 1)).weights[0, 0] for lam in solver.lambda_range(Settings(alpha=1))]
+    assert ends[0] > 0.1
+    assert ends[1] == 0
+
+
 def test_a_scale_that_creeps_to_zero_gets_there():
     solution = solver_for("huber", [1, 2, 3], [1, 5, 3]).solve(Settings())
     assert solution.converged
