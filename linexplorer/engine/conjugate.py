@@ -45,9 +45,7 @@ class MatrixFreeSteps:
 
     def step(self, here: Floats, slope: Floats, progress: Progress) -> Step:
         """`slope` is the gradient of the loss and the L2 part."""
-        l1 = self._penalty.l1
-        at_zero = np.sign(slope) * np.maximum(np.abs(slope) - l1, 0)
-        steepest = np.where(here != 0, slope + l1 * np.sign(here), at_zero)
+        l1, steepest = self._penalty.l1, self._penalty.steepest(here, slope)
         norm = float(np.linalg.norm(steepest))
         if norm == 0:
             return Step(here, 0.0)

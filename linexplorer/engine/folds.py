@@ -95,13 +95,16 @@ def folds_of(problem: Problem, scheme: Scheme) -> Folds:
         return Folds(labels, count, always, note=" ".join(notes))
     folds, rarest = min(scheme.folds, count), int(sizes[sizes > 1].min())
     if len(sizes) == 1 and count == 3:
-        folds = 3
+        folds = 3  # two would leave a fit with one row
     if folds != scheme.folds:
         notes.append(f"With only {count} rows to hold out, there are {folds} folds and not {scheme.folds}.")
     elif rarest < folds:
         notes.append(f"The rarest class has {rarest} rows, so some of the {folds} folds hold out none of it.")
     dealt = np.tile(np.arange(folds, dtype=np.int32), count // folds + 1)[:count]
-    labels[shuffled(scored, scheme.seed, problem.target if problem.n_classes else None)] = dealt
+    random = np.random.default_rng(scheme.seed % 2**64)
+    for hand in np.split(dealt, np.cumsum(sizes[sizes > 1])[:-1]):
+        random.shuffle(hand)
+    labels[_by_class(np.flatnonzero(scored), problem.target) if problem.n_classes else scored] = dealt
     return Folds(labels, folds, always, note=" ".join(notes))
 
 
@@ -130,25 +133,22 @@ def split_rows(
     return Split(*masks)
 
 
-def shuffled(rows: Mask, seed: int, classes: NDArray[Any] | None = None) -> Ints:
-    """The rows in a random order, class by class."""
-    order = np.flatnonzero(rows)
+def evenly_mixed(rows: Mask, seed: int, classes: NDArray[Any] | None = None) -> Ints:
+    """The rows in a random order in which any run has each class's share. One of each class comes first."""
+    order: Ints = np.flatnonzero(rows)
     np.random.default_rng(seed % 2**64).shuffle(order)
     if classes is None or not len(order):
         return order
-    codes = classes[order] - classes[order].min()
-    # Narrow integers sort in linear time.
-    return order[np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")]
-
-
-def evenly_mixed(rows: Mask, seed: int, classes: NDArray[Any] | None = None) -> Ints:
-    """The rows in a random order in which any run has each class's share. One of each class comes first."""
-    order = shuffled(rows, seed, classes)
-    if classes is None or not len(order):
-        return order
+    order = _by_class(order, classes)
     sizes = np.bincount(classes[order] - classes[order[0]])
     places = [np.append(0.0, np.arange(1.5, size) / size) for size in sizes if size]
     return order[np.argsort(np.concatenate(places), kind="stable")]
+
+
+def _by_class(rows: Ints, classes: NDArray[Any]) -> Ints:
+    codes = classes[rows] - classes[rows].min()
+    # Narrow integers sort in linear time.
+    return rows[np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")]
 
 
 def _in_time(rows: Mask, times: Floats) -> Ints:

@@ -1,16 +1,18 @@
 """Least squares on linear inequalities, by the finite Newton method."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from typing import Protocol
 
 import numpy as np
+import scipy.linalg
 
 from linexplorer.arrays import Floats, Mask
 from linexplorer.feedback import Progress
 
 MOST_STEPS = 500
 MOST_ORTHOGONAL = 120
-"""Beyond this many unknowns, steps come from normal equations, which are quicker and can be cancelled."""
+"""Beyond this many unknowns, a step with a ridge comes from the normal equations, which are quicker."""
 PANEL = 256
 
 
@@ -33,16 +35,15 @@ class DenseInequalities:
 
     def step(self, active: Mask, shortfalls: Floats, x: Floats, ridge: Floats, progress: Progress) -> Floats:
         rows = self.matrix[active]
-        if len(x) <= MOST_ORTHOGONAL:
-            root = np.sqrt(ridge)
-            stacked, wanted = np.vstack([rows, np.diag(root)]), np.append(shortfalls, -root * x)
-            return np.asarray(np.linalg.lstsq(stacked, wanted, rcond=1e-14)[0], np.float64)
-        gram = np.diag(ridge)
-        for start in range(0, len(rows), 4 * PANEL):
-            progress(0.0)
-            part = rows[start : start + 4 * PANEL]
-            gram += part.T @ part
-        return solve_positive(gram, shortfalls @ rows - ridge * x, progress)
+        if len(x) > MOST_ORTHOGONAL and ridge.any():
+            with suppress(np.linalg.LinAlgError):
+                return solve_positive(rows.T @ rows + np.diag(ridge), shortfalls @ rows - ridge * x, progress)
+        root, held = np.sqrt(ridge), ridge > 0
+        stacked, wanted = np.vstack([rows, np.diag(root)[held]]), np.append(shortfalls, -(root * x)[held])
+        cond = 1e-14 if held.any() else 1e-11
+        return np.asarray(
+            scipy.linalg.lstsq(stacked, wanted, cond, check_finite=False, lapack_driver="gelsy")[0]
+        )
 
 
 def least_shortfall(
@@ -93,7 +94,7 @@ def solve_positive(matrix: Floats, right: Floats, progress: Progress) -> Floats:
     Cholesky's method goes a panel at a time, so that thousands of unknowns can be cancelled.
     """
     diagonal = np.einsum("ii->i", matrix)
-    diagonal += 1e-13 * (diagonal.max() or 1.0)
+    diagonal += 1e-14 * np.where(diagonal > 0, diagonal, 1.0)
     panels = [slice(start, start + PANEL) for start in range(0, len(matrix), PANEL)]
     answer, inverses = right.copy(), []
     for panel in panels:

@@ -1,5 +1,6 @@
 """The summed logistic and softmax losses, with their derivatives, formed in cache-sized blocks of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from linexplorer.arrays import Floats, Ints, Rows
 from linexplorer.engine.blocks import map_blocks
-from linexplorer.feedback import Progress
+from linexplorer.feedback import Progress, portion
 
-BLOCK_CELLS = 1 << 17
+BLOCK_CELLS = 1 << 18
+HELD_CELLS = 1 << 23
 LARGEST_EXPONENT = 300.0
 """Far enough from overflow that the square of such an exponential is finite too."""
 
@@ -90,19 +92,21 @@ class Likelihood:
         )
 
     def at(self, coefficients: Floats, with_hessian: bool, progress: Progress) -> Point:
-        def work(rows: slice) -> tuple[float, Floats, Floats | None, float]:
+        worsts: list[float] = []
+
+        def work(rows: slice) -> Floats:
             terms = self.terms[:, rows]
             loss, slopes, curvatures, worst = self.by_row(coefficients, rows, with_hessian)
-            hessian = None if curvatures is None else self._hessian(terms, curvatures)
-            return loss, np.matmul(slopes, terms.T), hessian, worst
+            worsts.append(worst)
+            hessian = np.zeros(0) if curvatures is None else self._hessian(terms, curvatures).ravel()
+            return np.concatenate([[loss], np.ravel(slopes @ terms.T), hessian])
 
         width = self.size if with_hessian else len(self.terms) + 2 * self.shape[0]
-        block_rows = min(max(BLOCK_CELLS // width, 2048), 1 << 15)
-        losses, gradients, hessians, worst = zip(
-            *map_blocks(work, self.n_rows, block_rows, progress), strict=True
-        )
-        hessian = np.asarray(sum(hessians)) if with_hessian else None
-        return Point(coefficients, sum(losses), np.asarray(sum(gradients)), hessian, min(worst))
+        block_rows = min(max(BLOCK_CELLS // width, 1024), 1 << 15)
+        sums = summed(work, self.n_rows, block_rows, self.size ** (1 + with_hessian), progress)
+        gradient = sums[1 : 1 + self.size].reshape(self.shape)
+        hessian = sums[1 + self.size :].reshape(self.size, self.size) if with_hessian else None
+        return Point(coefficients, float(sums[0]), gradient, hessian, min(worsts))
 
     def by_row(
         self, coefficients: Floats, rows: slice, with_curvatures: bool
@@ -137,6 +141,22 @@ class Likelihood:
         blocks[own, :, own, :] = 0.0
         blocks[own, :, own, :] = -blocks.sum(axis=2)
         return blocks.reshape(self.size, self.size)
+
+
+def summed(
+    work: Callable[[slice], Floats], n_rows: int, block_rows: int, cells: int, progress: Progress
+) -> Floats:
+    """The sum of `work` over the blocks of rows, holding only so many of its results, of `cells` each."""
+    span = block_rows * max(HELD_CELLS // cells, 4)
+    starts, total = range(0, n_rows, span), np.zeros(())
+    for done, start in enumerate(starts):
+
+        def shifted(rows: slice, by: int = start) -> Floats:
+            return work(slice(rows.start + by, rows.stop + by))
+
+        report = portion(progress, done, len(starts))
+        total = sum(map_blocks(shifted, min(span, n_rows - start), block_rows, report), total)
+    return total
 
 
 def _binary(

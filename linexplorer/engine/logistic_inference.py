@@ -4,8 +4,9 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from linexplorer.arrays import Floats
-from linexplorer.engine.blocks import block_rows_for, map_blocks
-from linexplorer.engine.likelihood import Likelihood
+from linexplorer.engine.blocks import block_rows_for
+from linexplorer.engine.likelihood import Likelihood, summed
+from linexplorer.engine.regression import sandwich
 from linexplorer.engine.separability import Unpenalised
 from linexplorer.engine.solution import Inference, LinearSolution
 from linexplorer.feedback import Progress, portion
@@ -26,8 +27,7 @@ def covariance_root(fit: Unpenalised, hc3: bool, progress: Progress) -> Floats:
     root = (vectors / np.sqrt(np.maximum(values, 1e-300))).T @ free
     if hc3:
         inverse = root.T @ root
-        values, vectors = np.linalg.eigh(_meat(likelihood, coefficients, inverse, portion(progress, 1, 2)))
-        root = (vectors * np.sqrt(np.maximum(values, 0))).T @ inverse
+        root = sandwich(inverse, _meat(likelihood, coefficients, inverse, portion(progress, 1, 2))).T
     return np.asarray(root.reshape(-1, functions, terms))
 
 
@@ -76,4 +76,4 @@ def _meat(likelihood: Likelihood, coefficients: Floats, inverse: Floats, progres
         gradients = (enlarged[:, :, None] * terms[:, None, :]).reshape(len(terms), -1)
         return np.asarray(gradients.T @ gradients)
 
-    return np.asarray(sum(map_blocks(work, likelihood.n_rows, block_rows_for(by_term.shape[1]), progress)))
+    return summed(work, likelihood.n_rows, block_rows_for(by_term.shape[1]), inverse.size, progress)

@@ -15,6 +15,8 @@ from linexplorer.engine.likelihood import BLOCK_CELLS, Likelihood
 from linexplorer.feedback import Progress
 
 MOST_EXPLICIT = 1000
+"""Beyond this many coefficients, the margins' matrix is not written out."""
+MOST_IN_KERNEL = 10_000
 
 
 def all_margins(likelihood: Likelihood, coefficients: Floats, progress: Progress) -> Floats:
@@ -59,17 +61,21 @@ def widest(
     x = separating.ravel() / np.quantile(np.abs(margins[pairs]), 0.1)
     # The shortfalls sum to softness·‖w‖². Starting any harder makes pairs enter a few at a time.
     softness = max(likelihood.size / 5, 1.0) / float(costs @ x**2)
-    settled = False
+    settled, least, before = False, 0.0, 0.0
     for _ in range(100):
         system: Inequalities
         if likelihood.size <= MOST_EXPLICIT:
             system = DenseInequalities(pair_matrix(likelihood, pairs))
         else:
             system = _KernelInequalities(likelihood, pairs)
-        x, solved = least_shortfall(system, x, softness * costs, progress)
+        try:
+            x, solved = least_shortfall(system, x, softness * costs, progress)
+        except (MemoryError, np.linalg.LinAlgError):
+            break
         margins = all_margins(likelihood, x, progress)
         least = margins.min()
-        if least > 1 - 1e-8 - 1e-13 * np.abs(x).sum():
+        stalled = 1e-6 > 1 - least > (1 - before) / 2  # rounding, which no harder penalty removes
+        if stalled or least > 1 - 1e-8 - 1e-13 * np.abs(x).sum():
             settled = solved
             break
         margins[pairs] = np.inf
@@ -77,9 +83,10 @@ def widest(
         if len(missed):
             pairs = np.append(pairs, missed)
         else:
+            before = least
             softness *= 0.1 if least < 0.9 else 1e-2 if least < 0.999 else 5e-9 / (1 - least)
     if least <= 0:
-        return separating, False
+        x, least = separating.ravel(), np.abs(all_margins(likelihood, separating, progress)).min()
     coefficients = x.reshape(likelihood.shape) / least
     return coefficients - coefficients.mean(axis=0) if likelihood.n_classes > 2 else coefficients, settled
 
@@ -111,6 +118,8 @@ class _KernelInequalities:
         free = costs == 0
         if not active.any():
             return np.ravel(-here * ~free)
+        if len(shortfalls) > MOST_IN_KERNEL:
+            raise MemoryError
         rows, contrasts = _contrasts(self.likelihood, self.pairs[active])
         roots = np.sqrt(costs[~free])
         terms = np.ascontiguousarray(self.likelihood.terms[:, rows][~free].T / roots)

@@ -1,5 +1,6 @@
 """The distinct points among the fitted rows, and the search for those nearest to others."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -42,11 +43,7 @@ class NeighbourIndex:
         )
         self.points: Floats = np.ascontiguousarray(np.concatenate(parts))
         self._half_squares = np.einsum("ij,ij->i", self.points, self.points) / 2
-        self._tree: Any = None
-        if len(rows) <= MOST_TREE_TERMS:
-            from scipy.spatial import KDTree
-
-            self._tree = KDTree(self.points, leafsize=32, balanced_tree=False)
+        self._tree = _tree(self.points, progress) if len(rows) <= MOST_TREE_TERMS else None
 
     def block_rows(self, count: int) -> int:
         """How many queries for `count` neighbours take a few tens of milliseconds."""
@@ -63,3 +60,15 @@ class NeighbourIndex:
         near = np.argpartition(distances, count - 1, axis=1)[:, :count]
         order = np.argsort(np.take_along_axis(distances, near, axis=1), axis=1, kind="stable")
         return np.take_along_axis(near, order, axis=1)
+
+
+def _tree(points: Floats, progress: Progress) -> Any:
+    """Building cannot be interrupted, so it gets a thread that a cancelled caller can walk away from."""
+    from scipy.spatial import KDTree
+
+    builder = ThreadPoolExecutor(1)
+    building = builder.submit(KDTree, points, leafsize=32, balanced_tree=False)
+    builder.shutdown(wait=False)
+    while not wait([building], timeout=0.05).done:
+        progress(1.0)
+    return building.result()

@@ -16,6 +16,9 @@ MOST_STEPS = 200
 MOST_DENSE = 1000
 MOST_DENSE_L1 = 250
 """Beyond these numbers of coefficients, no Hessian is formed."""
+MOST_RESCUED = 2000
+PATIENCE = 40
+"""Up to `MOST_RESCUED` coefficients, a Hessian is formed after all if so many steps have not sufficed."""
 CHEAP_HESSIAN = 2e5
 """Rows × coefficients², below which every step forms a new Hessian."""
 SAMPLE_ROWS = 25_000
@@ -26,7 +29,7 @@ class Descent:
     point: Point
     """Its Hessian, if any, is good enough to start from but not to report."""
     outcome: Literal["converged", "separated", "unbounded", "unfinished"]
-    """"separated" proves complete separation. "unbounded" says that the loss has settled but the
+    """Here "separated" proves complete separation. "unbounded" says that the loss has settled but the
     coefficients have not. Without a penalty, "converged" proves that the classes overlap."""
 
 
@@ -59,26 +62,33 @@ def minimise(
             progress((done + share) / (done + share + 4))
 
         report(0.0)
+        if not dense and count == PATIENCE and likelihood.size <= MOST_RESCUED:
+            point = likelihood.at(point.coefficients, True, report)
+            dense, fresh, matrix_free = True, True, None
         if (watchful or until_separated) and point.separates:
             return Descent(point, "separated")
         here = point.coefficients
         slope = point.gradient + 2 * penalty.l2 * here
         if matrix_free is None:
-            proposal, energy, solved = _dense_step(point, slope, penalty, report)
+            proposal, energy, solved = _trusted_step(point, slope, penalty, report)
         else:
             proposal, energy, solved = matrix_free.step(here, slope, report)
         proposal = penalty.centred(proposal)
         step = proposal - here
         length, largest = float(np.abs(step).max()), max(float(np.abs(proposal).max()), 1e-6)
         objective = point.loss + penalty.of(here)
-        shrinkage = length / last_length if last_length else 1.0
+        shrinkage = length / last_length if last_length else 0.1
         if not dense:
             settled = length * (np.clip(shrinkage, 0.1, 1) if solved else 100) <= 1e-7 * largest
         elif fresh:
             settled = length * min(1.0, 10 * length) <= 1e-9 * largest
         else:
-            settled = length * np.clip(shrinkage, 0.05, 1) <= 1e-8 * largest
+            settled = length * np.clip(shrinkage, 0.02, 1) <= 1e-8 * largest
         settled = settled or (solved and energy <= 1e-20 * objective)  # only rounding, along a flat direction
+        breach = np.abs(penalty.steepest(here, slope)).max()
+        settled = settled and breach <= (1e-4 if dense else 1e-7) * total
+        # Among equally good lasso fits, the steps may wander although the conditions hold.
+        settled = settled or breach < min(1e-5 * penalty.l1.max(), 1e-12 * total)
         exact = fresh or not dense
         if watchful:
             # A true Newton step that moves no margin by 1 leaves positive multipliers that balance the
@@ -89,13 +99,13 @@ def minimise(
             settled = settled and proved
         if settled:
             return Descent(_extrapolated(point, proposal), "converged")
-        slow = last_length > 0 and shrinkage > 0.2
+        slow = shrinkage > 0.1
         closing = watchful and length < 1e-4 * largest
         refresh = dense and (always_fresh or slow or closing or length > 0.3 * max(largest, 1.0))
         found = _search(likelihood, penalty, point, proposal, slope, refresh, report)
         if found is None:
             if exact:
-                return Descent(point, "unbounded" if watchful else "unfinished")
+                return Descent(point, "unfinished")
             found, refresh = likelihood.at(here, True, report), True
         point = found if refresh or not dense else _with_secant_hessian(point, found)
         fresh, last_length = refresh, length
@@ -139,7 +149,17 @@ def _from_sample(likelihood: Likelihood, penalty: Penalty, progress: Progress) -
     return replace(likelihood.at(penalty.centred(rough.coefficients), False, progress), hessian=hessian)
 
 
-def _dense_step(point: Point, slope: Floats, penalty: Penalty, progress: Progress) -> Step:
+def _trusted_step(point: Point, slope: Floats, penalty: Penalty, progress: Progress) -> Step:
+    """Rows far on the wrong side have slope but no curvature, so a step that they fling away is damped."""
+    here = point.coefficients
+    step, radius = _dense_step(point, slope, penalty, 0.0, progress), 2 + 2 * float(np.linalg.norm(here))
+    if np.linalg.norm(step.proposal - here) <= radius:
+        return step
+    damping = float(np.linalg.norm(penalty.steepest(here, slope))) / radius
+    return _dense_step(point, slope, penalty, damping, progress)
+
+
+def _dense_step(point: Point, slope: Floats, penalty: Penalty, damping: float, progress: Progress) -> Step:
     """The exact minimiser of the model."""
     assert point.hessian is not None
     functions, terms = slope.shape
@@ -148,7 +168,7 @@ def _dense_step(point: Point, slope: Floats, penalty: Penalty, progress: Progres
     sparse = bool(penalty.l1.any())
     # Damping moves no fixed point, and keeps dependent terms from making the model singular.
     diagonal += (1e-10 if sparse else 1e-15) * diagonal.max() * np.tile(penalty.l2 == 0, functions) + 1e-300
-    diagonal += np.tile(2 * penalty.l2, functions)
+    diagonal += np.tile(2 * penalty.l2 + damping, functions)
     if functions > 1:
         # The loss is flat where all classes shift together; stiffen those directions that stay at zero.
         stiffness = diagonal.reshape(functions, terms).mean(axis=0) * (penalty.l1 == 0) / functions
@@ -162,7 +182,7 @@ def _dense_step(point: Point, slope: Floats, penalty: Penalty, progress: Progres
         except np.linalg.LinAlgError:
             proposal = here - np.linalg.lstsq(hessian, slope.ravel())[0]
     step = proposal - here
-    return Step(proposal.reshape(slope.shape), abs(float(step @ hessian @ step)))
+    return Step(proposal.reshape(slope.shape), abs(float(step @ hessian @ step)), not damping)
 
 
 def _search(
@@ -181,7 +201,7 @@ def _search(
     for halvings in range(40):
         found = likelihood.at(proposal, with_hessian, progress)
         # The last term lets the final steps, whose gain is below rounding, through.
-        if found.loss + penalty.of(proposal) <= objective + 1e-4 * promised / 2**halvings + 1e-13 * objective:
+        if found.loss + penalty.of(proposal) <= objective + 0.2 * promised / 2**halvings + 1e-13 * objective:
             return found
         proposal = (here + proposal) / 2
     return None

@@ -11,7 +11,7 @@ from linexplorer.engine.solution import LinearSolution, Metrics, Solution
 from linexplorer.engine.solver import Solver
 from linexplorer.feedback import Progress, UserError, portion, unwatched
 
-EXTRAPOLATED_FROM = 4
+EXTRAPOLATED_FROM = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ def sweep(
     order = sorted(
         range(len(settings)), key=lambda at: (settings[at].alpha, -settings[at].lam, settings[at].k)
     )
-    # Only a solver that reads its rows at every step has anything to gain from a better start.
+    # A closer start saves a classifier passes over its rows; least squares makes none.
     iterative = solver.problem.n_classes > 0
     earlier: list[Solution] = []
     for done, at in enumerate(order):

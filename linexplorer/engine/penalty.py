@@ -25,6 +25,11 @@ class Penalty:
     def of(self, coefficients: Floats) -> float:
         return float((np.abs(coefficients) @ self.l1 + coefficients**2 @ self.l2).sum())
 
+    def steepest(self, coefficients: Floats, slope: Floats) -> Floats:
+        """The least subgradient, which is 0 at the optimum, given the slope of the loss and the L2 part."""
+        at_zero = np.sign(slope) * np.maximum(np.abs(slope) - self.l1, 0)
+        return np.where(coefficients != 0, slope + self.l1 * np.sign(coefficients), at_zero)
+
     def centred(self, coefficients: Floats) -> Floats:
         """Shift each term's coefficients together, which softmax cannot see, to where they cost least.
 

@@ -104,7 +104,7 @@ def separating_direction(
         if pinned.all():
             break
         pairs = least_of(np.where(pinned, np.inf, hardness), np.inf, batch)
-        x = np.zeros(basis.shape[1])
+        x = guess.ravel() @ basis if basis.shape[1] < size else np.zeros(size)
         while True:
             matrix = pair_matrix(likelihood, pairs) @ basis
             x, _ = least_shortfall(DenseInequalities(matrix), x, np.zeros(len(x)), progress, enough=0.5)

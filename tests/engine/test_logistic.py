@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from linexplorer.engine import newton
+from linexplorer.engine import likelihood, newton
 from linexplorer.engine.design import Design, Factor
 from linexplorer.engine.logistic import Logistic
 from linexplorer.engine.probability import predicted_classes, probabilities
@@ -323,3 +323,27 @@ def test_a_cancelled_solver_can_be_used_again_and_from_two_threads():
     with ThreadPoolExecutor(2) as pool:
         for each, solution in zip(settings, pool.map(solver.solve, settings), strict=True):
             assert_allclose(solution.weights, Logistic(problem).solve(each).weights, rtol=1e-6)
+
+
+def test_sums_taken_a_few_blocks_at_a_time_are_the_same(monkeypatch):
+    problem = problem_of(*drawn(14, 9000, 3, 3))
+
+    def errors():
+        solver = Logistic(problem)
+        return solver.inference(solver.solve(Settings()), hc3=True).std_errors
+
+    whole = errors()
+    monkeypatch.setattr(likelihood, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(likelihood, "HELD_CELLS", 1)
+    assert_allclose(errors(), whole, rtol=1e-9)
+
+
+@pytest.mark.parametrize("settings", [Settings(), Settings(0.01), Settings(0.1, 1.0)])
+def test_rare_classes_among_rare_levels(samples, settings):
+    homes = pd.read_csv(samples / "ames.csv")
+    x = pd.get_dummies(homes[["SalePrice", "Neighborhood"]], drop_first=True)
+    problem = problem_of(x, np.unique(homes.OverallQuality, return_inverse=True)[1])
+    solution = Logistic(problem).solve(settings)
+    assert solution.converged
+    assert solution.separation == ("none" if settings.lam else "partial")
+    assert optimality_gap(problem, solution) < 1e-8

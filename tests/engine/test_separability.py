@@ -159,3 +159,12 @@ def test_can_be_cancelled_late():
 
     with pytest.raises(Cancelled):
         widest_margin(problem, cancel)
+
+
+def test_a_margin_too_large_to_widen_still_separates_and_says_so(monkeypatch):
+    monkeypatch.setattr(margins, "MOST_EXPLICIT", 0)
+    monkeypatch.setattr(margins, "MOST_IN_KERNEL", 1)
+    solver = Logistic(problem_of(*drawn(4, 30, 60, 3)))
+    solution = solver.solve(Settings())
+    assert (solution.separation, solution.converged) == ("complete", False)
+    assert solver.metrics(solution)["accuracy"] == 1
