@@ -22,6 +22,13 @@ class Entry:
     draw: Callable[[Results, Cache, Progress], Figure]
     """Runs on a worker. Keeps in the cache whatever does not depend on λ. May raise UserError."""
     in_report: bool = True
+    steady: Callable[[Results], bool] = lambda results: False
+    """Whether only its marker moves with λ, so that a drag need not put off the work of drawing it."""
+
+    def figure(self, results: Results, cache: Cache, progress: Progress = unwatched) -> Figure:
+        if not self.applies(results):
+            raise UserError(results.failure or f"“{self.title}” does not apply to this model.")
+        return self.draw(results, cache, progress)
 
 
 def catalogue() -> dict[str, Entry]:
@@ -29,12 +36,14 @@ def catalogue() -> dict[str, Entry]:
     return {entry.name: entry for module in modules for entry in module.FIGURES}
 
 
-def draw_figure(
-    name: str, results: Results, cache: Cache | None = None, progress: Progress = unwatched
-) -> Figure:
+def entry_named(name: str) -> Entry:
     entries = catalogue()
     if name not in entries:
         raise UserError(f"There is no figure “{name}”. There are: {', '.join(entries)}.")
-    if not entries[name].applies(results):
-        raise UserError(results.failure or f"“{entries[name].title}” does not apply to this model.")
-    return entries[name].draw(results, cache or Cache(), progress)
+    return entries[name]
+
+
+def draw_figure(
+    name: str, results: Results, cache: Cache | None = None, progress: Progress = unwatched
+) -> Figure:
+    return entry_named(name).figure(results, cache or Cache(), progress)
