@@ -1,6 +1,6 @@
 """Pure edits of the table itself: cells, rows, formulas, kinds and names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace as replace_field
 from typing import Any
 
@@ -28,18 +28,23 @@ def own_columns(document: Document, table: Dataset) -> list[str]:
 
 def set_cells(document: Document, table: Dataset, row: int, typed: Mapping[str, str]) -> Document:
     """`typed` maps a column's name to what the user wrote."""
-    own = own_columns(document, table)
-    cells = {(cell.row, cell.column): cell for cell in document.shaping.cells}
-    for name, text in typed.items():
-        if name not in own:
-            raise UserError(f"“{name}” is a formula, so its cells cannot be changed one by one.")
-        cells[row, own.index(name)] = Cell(row, own.index(name), cell_text(table[name], text))
-    return _shape(document, cells=tuple(cells.values()))
+    return with_cells(document, [typed_cell(document, table, row, *entry) for entry in typed.items()])
 
 
-def add_row(document: Document) -> Document:
+def typed_cell(document: Document, table: Dataset, row: int, name: str, text: str) -> Cell:
+    if any(formula.name == name for formula in document.shaping.formulas):
+        raise UserError(f"“{name}” is a formula, so its cells cannot be changed one by one.")
+    return Cell(row, table.columns.index(table[name]), cell_text(table[name], text))
+
+
+def with_cells(document: Document, cells: Iterable[Cell]) -> Document:
+    latest = {(cell.row, cell.column): cell for cell in (*document.shaping.cells, *cells)}
+    return _shape(document, cells=tuple(latest.values()))
+
+
+def add_row(document: Document, count: int = 1) -> Document:
     """An empty row at the end, whose index is the dataset's rows plus those added before."""
-    return _shape(document, added_rows=document.shaping.added_rows + 1)
+    return _shape(document, added_rows=document.shaping.added_rows + count)
 
 
 def delete_rows(document: Document, rows: RowSet) -> Document:
@@ -74,12 +79,15 @@ def set_formula(
 
 
 def remove_formula(document: Document, name: str) -> Document:
-    formulas = tuple(formula for formula in document.shaping.formulas if formula.name != name)
-    kinds = tuple(pair for pair in document.shaping.kinds if pair[0] != name)
+    """Its place among the predictors, colours and labels goes with it. Any other use is a reason to refuse."""
+    display = document.display
     without = _shape(
         edits.set_extra(document, (other for other in document.extra if other != name)),
-        formulas=formulas,
-        kinds=kinds,
+        formulas=tuple(formula for formula in document.shaping.formulas if formula.name != name),
+        kinds=tuple(pair for pair in document.shaping.kinds if pair[0] != name),
+    )
+    without = edits.set_display(
+        without, **{field: "" for field in ("colour", "label") if getattr(display, field) == name}
     )
     if name in columns_in_use(without):
         raise UserError(
@@ -89,10 +97,12 @@ def remove_formula(document: Document, name: str) -> Document:
 
 
 def set_kind(document: Document, name: str, kind: Kind) -> Document:
+    """A range on the column goes, as it was in the old kind's units. A target's task follows its kind."""
     kinds = {**dict(document.shaping.kinds), name: kind}
-    document = _shape(document, kinds=tuple(kinds.items()))
-    if kind in ("category", "text") and name == document.y and not document.class_:
-        return edits.with_class(document, name)
+    ranges = tuple(span for span in document.filter.ranges if span.column != name)
+    document = edits.set_filter(_shape(document, kinds=tuple(kinds.items())), ranges=ranges)
+    if name == document.y and document.class_ in ("", name):
+        return edits.with_class(document, name if kind in ("category", "text") else "")
     return document
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -38,8 +39,10 @@ def create_application() -> QApplication:
     return application
 
 
-def show_window(project: Project) -> MainWindow:
+def show_window(project: Project, source: str = "") -> MainWindow:
+    """Where `source` is a project file, Save writes to it."""
     window = MainWindow(project)
+    window.session.came_from(source)
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
     window.show()
@@ -52,8 +55,16 @@ def run(make: Callable[[Progress], Project], source: str) -> int:
     is_quick = source == FIRST_SOURCE
     window = show_window(make(lambda _: None) if is_quick else placeholder())
     _survive_exceptions(window)
-    if not is_quick:
-        window.session.load(make, source, failed=lambda: window.store.open(open_source(FIRST_SOURCE)))
+    offer_recovery = window.session.recovery.offer
+
+    def fall_back() -> None:
+        window.store.open(open_source(FIRST_SOURCE))
+        offer_recovery()
+
+    if is_quick:
+        QTimer.singleShot(0, window, offer_recovery)
+    else:
+        window.session.load(make, source, failed=fall_back, opened=offer_recovery)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()  # what start-up made lives on, and need not be searched for cycles
     return application.exec()

@@ -1,19 +1,36 @@
-"""Reading the source file again, with the set-up kept."""
+"""Reading the source again, with the set-up kept."""
 
-from dataclasses import replace
-from pathlib import Path
-
+from linexplorer.analysis.formatting import counted
+from linexplorer.analysis.project import Project
+from linexplorer.analysis.provenance import Provenance
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.read_options import ReadOptions
-from linexplorer.data.reader import read_table
+from linexplorer.feedback import Progress
 from linexplorer.ui.store import Store
 
 
-def read_again(store: Store, options: ReadOptions, label: str) -> None:
+def read_again(store: Store, options: ReadOptions, label: str, source: Provenance | None = None) -> None:
+    """One undoable step. `source` is where the table is now, if it has moved."""
     old = store.project.dataset
+    origin = source or Provenance.of(old)
 
-    def swap(new: Dataset) -> None:
-        datasets = tuple(new if table is old else table for table in store.project.datasets)
-        store.change_project(label, replace(store.project, datasets=datasets))
+    def carry(read: Dataset | None) -> None:
+        project = store.project
 
-    store.run_task("Reading", lambda progress: read_table(Path(old.origin.path), options, progress), swap)
+        def job(_: object, progress: Progress) -> tuple[Dataset, Project]:
+            from linexplorer.analysis.carrying import carried_over
+
+            new = read or origin.read(options, progress)
+            return new, carried_over(project, old, new, progress)
+
+        def done(outcome: tuple[Dataset, Project]) -> None:
+            new, carried = outcome
+            if store.project is project:
+                store.change_project(label, carried)
+                store.informed.emit(f"Read {counted(new.n_rows, 'row')} from {new.name}")
+            elif old in store.project.datasets:
+                carry(new)  # with the edits that were made meanwhile
+
+        store.files.submit("reread", f"Reading {origin.name}", job, done, store.report)
+
+    carry(None)

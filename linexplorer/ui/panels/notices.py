@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
+from linexplorer.analysis.provenance import Provenance
 from linexplorer.analysis.results import EditNotice
 from linexplorer.data.read_options import ReadNotice
 from linexplorer.feedback import Notice
@@ -56,7 +57,7 @@ class NoticeList(QWidget):
         layout.addWidget(message)
         buttons = QHBoxLayout()
         layout.addLayout(buttons)
-        if notice.remedy:
+        if notice.remedy and self._can_apply(notice):
             remedy = having(
                 QPushButton(menu_text(notice.remedy)),
                 accessibleName=notice.remedy,
@@ -81,6 +82,10 @@ class NoticeList(QWidget):
             layout.addWidget(details)
         buttons.addStretch()
         return card
+
+    def _can_apply(self, notice: Notice) -> bool:
+        """A switch reads the source again, and a sample has none."""
+        return not isinstance(notice, ReadNotice) or Provenance.of(self.store.project.dataset).can_be_read
 
     def _apply(self, notice: Notice) -> None:
         if isinstance(notice, EditNotice) and notice.edit:
