@@ -1,6 +1,7 @@
 """linexplorer from Python."""
 
 import os
+import warnings
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ from linexplorer.analysis.request import configured
 from linexplorer.analysis.sources import FIRST_SOURCE, open_source, project_of
 from linexplorer.data.frames import from_frame
 from linexplorer.data.read_options import ReadOptions
+from linexplorer.export.destinations import KINDS, sources_of
+from linexplorer.export.wanted import SKIPPED, Wanted
 from linexplorer.ui.application import create_application, show_window
 from linexplorer.ui.window import MainWindow
 
@@ -30,23 +33,41 @@ def explore(
 
     The options are those of the command line, with `lam` for --lambda and `intercept=False` or
     `no_intercept=True` for --no-intercept. Blocks until the window closes only if there was no QApplication.
+    Exports, such as `plot="fit.pdf"`, are written before the window shows.
     Raises `linexplorer.feedback.UserError` for bad input.
     """
     reading = ReadOptions(
         **{name: options.pop(name) for name in ReadOptions.__struct_fields__ if name in options}
     )
+    wanted = _exports({field.name: options.pop(field.name, None) for field in fields(Wanted)})
     chosen = _options({**options, "x": x, "y": y})
+    source = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     project = (
-        open_source(os.fspath(data), reading)
-        if isinstance(data, str | os.PathLike)
-        else project_of(from_frame(data))
+        open_source(source, reading) if isinstance(data, str | os.PathLike) else project_of(from_frame(data))
     )
-    project = configured(project, chosen).project
+    wanted.check([source, *sources_of(project)])
+    request = configured(project, chosen)
+    project = request.project
+    for notice in wanted.carried_out(request, source).notices if wanted else ():
+        if notice.code == SKIPPED:
+            warnings.warn(notice.message, stacklevel=2)
     application = None if QApplication.instance() else create_application()
     window = show_window(project)
     if application:
         application.exec()
     return window
+
+
+def _exports(given: dict[str, Any]) -> Wanted:
+    given = {name: value for name, value in given.items() if value is not None}
+    for name in given.keys() & {*KINDS, "figure"}:
+        value = given[name]
+        given[name] = [os.fspath(entry) for entry in (value if isinstance(value, list | tuple) else [value])]
+    if "everything" in given:
+        given["everything"] = os.fspath(given["everything"])
+    if isinstance(given.get("size"), list | tuple):
+        given["size"] = "x".join(map(str, given["size"]))
+    return Wanted(**given)
 
 
 def _options(given: dict[str, Any]) -> Options:

@@ -11,6 +11,8 @@ from linexplorer import __version__
 from linexplorer.analysis.options import Options
 from linexplorer.data.read_options import ReadOptions
 from linexplorer.engine.models import MODELS
+from linexplorer.export.destinations import KINDS
+from linexplorer.export.wanted import Wanted
 from linexplorer.feedback import UserError
 
 _FILE = "a table, a .linex project, sample:NAME or lesson:NAME"
@@ -39,19 +41,39 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         parser.description = f"Fit lines and boundaries to a table, and watch them move.\n\n{_COMMANDS}"
         parser.add_argument("--version", action="version", version=f"linexplorer {__version__}")
     if command == "list":
+        parser.add_argument("--figures", action="store_true", help="name the figures for --figure instead")
         return parser
+    if command == "predict":
+        parser.add_argument(
+            "model", metavar="MODEL", help="a .linex project, or the JSON of fit --parameters"
+        )
+        parser.add_argument(
+            "--rows",
+            metavar="OUT.csv|xlsx",
+            help="write the scored rows here (default: CSV on standard output)",
+        )
     parser.add_argument("file", metavar="FILE", nargs=None if command else "?", help=_FILE)
     if command:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command in ("", "fit"):
         _add_model_options(parser)
+        _add_export_options(parser)
     _add_reading_options(parser)
     return parser
 
 
 def options_of(arguments: argparse.Namespace) -> Options:
-    given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    return Options(**{name: value for name, value in given.items() if value is not None})
+    return Options(**_given(arguments, Options))
+
+
+def exports_of(arguments: argparse.Namespace) -> Wanted:
+    return Wanted(**_given(arguments, Wanted))
+
+
+def _given(arguments: argparse.Namespace, kind: type[Options | Wanted]) -> dict[str, Any]:
+    return {
+        field.name: value for field in fields(kind) if (value := getattr(arguments, field.name)) is not None
+    }
 
 
 def reading_of(arguments: argparse.Namespace) -> ReadOptions:
@@ -144,6 +166,34 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--by-group", **on, help="fit each colour separately too")
     add("--log-x", **on, help="a logarithmic horizontal axis")
     add("--log-y", **on, help="a logarithmic vertical axis")
+
+
+def _add_export_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("exports (each file option may be repeated)").add_argument
+    for export, meaning in {
+        "rows": "each row that passes the filter, with its results",
+        "parameters": "the coefficients; predict reads the JSON back",
+        "equation": "the equation as text, LaTeX or a spreadsheet formula",
+        "script": "a script that reproduces the fit",
+        "report": "one page with the model, plots, tables and the rows left out",
+        "save": "the project",
+        "plot": "a figure",
+    }.items():
+        add(
+            f"--{export}",
+            metavar="OUT" + "|".join(KINDS[export]).replace("|.", "|"),
+            action="append",
+            help=meaning,
+        )
+    add("--everything", metavar="FOLDER", help="all of those")
+    add("--figure", metavar="NAME", action="append", help="what --plot shows; see linexplorer list --figures")
+    add("--size", metavar="WxH", help="in inches (default 7x4.5), or such as 15x10cm or 1920x1080px")
+    add("--dpi", type=int, metavar="N", help="dots per inch (default 200)")
+    add("--font-size", type=float, metavar="POINTS", help="(default 10)")
+    add("--title", metavar="TEXT", help="the figure's title")
+    add("--x-label", metavar="TEXT", help="the horizontal axis's label")
+    add("--y-label", metavar="TEXT", help="the vertical axis's label")
+    add("--background", choices=("white", "dark", "transparent"))
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:

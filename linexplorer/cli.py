@@ -5,18 +5,22 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from linexplorer.analysis.analyse import analyse
+from linexplorer.analysis.predictor import predictor_of
 from linexplorer.analysis.project import Project
 from linexplorer.analysis.request import configured
+from linexplorer.analysis.results import Results
 from linexplorer.analysis.samples import samples
 from linexplorer.analysis.sources import FIRST_SOURCE, is_table, open_source
-from linexplorer.arguments import options_of, parser_for, reading_of
+from linexplorer.arguments import exports_of, options_of, parser_for, reading_of
 from linexplorer.data.shaped import shaped
 from linexplorer.export.description import description_data, description_text
-from linexplorer.export.summary import as_json, summary_data, summary_text
+from linexplorer.export.destinations import check_destination, sources_of
+from linexplorer.export.summary import aligned, as_json, notices_data, summary_data, summary_text
+from linexplorer.export.wanted import SKIPPED
 from linexplorer.feedback import Notice, Progress, UserError
 
 
@@ -54,20 +58,60 @@ def _window(arguments: Namespace) -> int:
     def make(progress: Progress) -> Project:
         return configured(open_source(source, reading, progress), options, progress=progress).project
 
+    if exports_of(arguments):
+        project, results, _ = _fitted(source, arguments)
+        _tell(notice for notice in results.notices if notice.code == SKIPPED)
+        return run(lambda _: project, source)
     return run(make, source)
 
 
 def _fit(arguments: Namespace) -> None:
-    project = open_source(arguments.file, reading_of(arguments))
-    request = configured(project, options_of(arguments), every_predictor=is_table(arguments.file))
-    project = request.project
-    results = analyse(project.dataset, project.document)
-    if results.fit is None:
-        raise UserError(results.failure)
-    results = replace(results, notices=(*results.notices, *request.notices))
+    _, results, validation = _fitted(arguments.file, arguments, every_predictor=is_table(arguments.file))
     _tell(results.notices)
-    validation = {"validation": request.validation} if request.validation else {}
-    print(as_json(summary_data(results) | validation) if arguments.json else summary_text(results))
+    search = {"validation": validation} if validation else {}
+    print(as_json(summary_data(results) | search) if arguments.json else summary_text(results))
+
+
+def _fitted(
+    source: str, arguments: Namespace, every_predictor: bool = False
+) -> tuple[Project, Results, dict[str, Any] | None]:
+    """With its exports written."""
+    wanted = exports_of(arguments)
+    wanted.check([source])
+    project = open_source(source, reading_of(arguments))
+    wanted.check_paths(sources_of(project))
+    request = configured(project, options_of(arguments), every_predictor)
+    return request.project, wanted.carried_out(request, source), request.validation
+
+
+def _predict(arguments: Namespace) -> None:
+    from linexplorer.analysis.scoring import read_for, score
+    from linexplorer.export.model_file import read_parameters
+    from linexplorer.export.rows import listing, write_csv, write_rows
+
+    out = None if arguments.rows is None else Path(arguments.rows)
+    sources = [arguments.model, arguments.file]
+    project = None if is_table(arguments.model) else open_source(arguments.model)
+    sources += sources_of(project) if project else ()
+    if out:
+        check_destination("rows", out, sources)
+    predictor = (
+        predictor_of(project.dataset, analyse(project.dataset, project.document))
+        if project
+        else read_parameters(Path(arguments.model))
+    )
+    scored = score(predictor, read_for(predictor.recipe, arguments.file, reading_of(arguments)))
+    rows = listing(scored.results, scored.table, scored.rows)
+    if out:
+        write_rows(rows, out, [*sources, scored.table.origin.path])
+    _tell(scored.notices)
+    if arguments.json:
+        counts = {"rows": len(scored.rows), "n": scored.count, "metrics": scored.metrics or None}
+        print(as_json({**counts, "notices": notices_data(scored.notices)}))
+    elif out:
+        print(scored.summary)
+    else:
+        write_csv(rows, sys.stdout.buffer)
 
 
 def _describe(arguments: Namespace) -> None:
@@ -78,8 +122,14 @@ def _describe(arguments: Namespace) -> None:
 
 
 def _list(arguments: Namespace) -> None:
-    for name in samples():
-        print(f"sample:{name}")
+    if arguments.figures:
+        from linexplorer.export.exporter import figure_titles
+
+        print(aligned(list(figure_titles().items()), left=2))
+        return
+    from linexplorer.analysis.lessons import lessons
+
+    print(*(f"sample:{name}" for name in samples()), *(f"lesson:{name}" for name in lessons()), sep="\n")
 
 
 def _tell(notices: Iterable[Notice], with_details: bool = False) -> None:
@@ -96,5 +146,6 @@ _COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "": _window,
     "fit": _fit,
     "describe": _describe,
+    "predict": _predict,
     "list": _list,
 }

@@ -23,3 +23,19 @@ def half_widths(fit: Fit, design: Design) -> tuple[Floats | None, Floats | None]
     critical = stdtrit(fit.inference.df, 0.975)
     noise = None if fit.n_classes else fit.inference.summary.get("residual_se")
     return critical * errors, None if noise is None else critical * np.hypot(errors, noise)
+
+
+def interval_ends(fit: Fit, design: Design) -> dict[str, Floats]:
+    """Those that the fit has of confidence_lower and _upper, and prediction_lower and _upper.
+
+    For a classifier the confidence interval is that of the positive class's probability.
+    """
+    linear = fit.linear
+    if linear is None or (fit.n_classes and not linear.has_probabilities):
+        return {}
+    ends: dict[str, Floats] = {}
+    middle = linear.functions(design)[:, 0]
+    for name, width in zip(("confidence", "prediction"), half_widths(fit, design), strict=True):
+        if width is not None:
+            ends |= {f"{name}_lower": middle - width, f"{name}_upper": middle + width}
+    return {name: np.exp(-np.logaddexp(0, -end)) if fit.n_classes else end for name, end in ends.items()}

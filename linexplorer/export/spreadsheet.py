@@ -14,7 +14,11 @@ def inert(text: str) -> str:
     return f"'{text}" if _RUNNABLE.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def tab_separated(rows: Iterable[Iterable[str]]) -> str:
+def delimited(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(inert, row) for row in rows)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return text.getvalue()
+
+
+def tab_separated(rows: Iterable[Iterable[str]]) -> str:
+    return delimited(rows, "\t")

@@ -7,8 +7,16 @@ import msgspec
 
 from linexplorer.analysis.equation import equation, headline
 from linexplorer.analysis.results import Fit, Results
-from linexplorer.analysis.statistics import STATISTICS, coefficient_table, figures, statistic
+from linexplorer.analysis.statistics import (
+    STATISTICS,
+    CoefficientTable,
+    coefficient_table,
+    figures,
+    statistic,
+)
 from linexplorer.arrays import Floats
+from linexplorer.data.column import number_text
+from linexplorer.export.markup import one_line
 from linexplorer.feedback import Notice
 
 
@@ -81,9 +89,7 @@ def summary_text(results: Results) -> str:
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     """The first `left` columns are text, and the rest are numbers."""
-    rows = [
-        ["".join(letter if letter.isprintable() else " " for letter in cell) for cell in row] for row in rows
-    ]
+    rows = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
@@ -94,16 +100,21 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     )
 
 
+def coefficient_texts(table: CoefficientTable, exact: bool = False) -> tuple[list[Sequence[str]], int]:
+    """The titles and then each row, and how many of the columns are text."""
+    labels = {"Class": table.classes, "Term": table.terms} if table.classes else {"Term": table.terms}
+    numbers = (
+        map(number_text if exact else STATISTICS[name].text, values.tolist())
+        for name, values in table.columns.items()
+    )
+    titles = [*labels, *(STATISTICS[name].title for name in table.columns)]
+    return [titles, *zip(*labels.values(), *numbers, strict=True)], len(labels)
+
+
 def _fit_text(fit: Fit, qualifier: str) -> str:
     parts = [f"{fit.label}{qualifier}\n{equation(fit)}"]
     if table := coefficient_table(fit):
-        labels = {"Class": table.classes, "Term": table.terms} if table.classes else {"Term": table.terms}
-        columns = [
-            *labels.values(),
-            *([STATISTICS[name].text(value) for value in values] for name, values in table.columns.items()),
-        ]
-        titles = [*labels, *(STATISTICS[name].title for name in table.columns)]
-        parts.append(aligned([titles, *zip(*columns, strict=True)], len(labels)))
+        parts.append(aligned(*coefficient_texts(table)))
     parts.append(
         aligned(
             [

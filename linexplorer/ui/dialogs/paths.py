@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from linexplorer.export.destinations import KINDS
 from linexplorer.ui.preferences import preferences
 from linexplorer.ui.widgets.text import tooltip
 
@@ -27,6 +28,14 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
         ):
             return None
     return _remembered(chosen)
+
+
+def ask_export_path(parent: QWidget, title: str, export: str, stem: str, suffix: str = "") -> Path | None:
+    """For one of the exports in `KINDS`, offering `suffix` first."""
+    kinds = sorted(KINDS[export].items(), key=lambda kind: kind[0] != suffix)
+    filters = ";;".join(f"{name} (*{ending})" for ending, name in kinds)
+    # Suggested without a suffix, so that the kind which is chosen decides it.
+    return ask_save_path(parent, title, stem, filters)
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
