@@ -14,11 +14,13 @@ from linexplorer.feedback import Progress
 Singles = NDArray[np.float32]
 Operator = Callable[[Floats], Floats]
 
-BLOCK_CELLS = 1 << 22
+BLOCK_CELLS = 1 << 20
 MOST_PRECONDITIONED = 1000
 """Beyond this many terms, the preconditioner is only a diagonal."""
 MOST_ITERATIONS = 150
 MOST_CORRECTIONS = 10
+SLOW_ITERATIONS = 15
+"""A step that takes this many products has earned a better preconditioner."""
 
 
 class Step(NamedTuple):
@@ -41,7 +43,9 @@ class MatrixFreeSteps:
         self._first_norm = 0.0
         self._caution = 1.0
         self._blocks: tuple[Mask, list[Singles]] | None = None
-        self._shared: tuple[float, Floats] | None = None
+        self._kept: list[Floats] = []
+        self._kept_for = 0.0
+        self._products = 0
 
     def step(self, here: Floats, slope: Floats, progress: Progress) -> Step:
         """`slope` is the gradient of the loss and the L2 part."""
@@ -60,16 +64,25 @@ class MatrixFreeSteps:
         damping = max(self._caution * min(norm / self._first_norm, 1.0), 1e-13) * curvature.typical
         ridge = 2 * self._penalty.l2[terms] + damping * (l1[terms] > 0 if l1.any() else self._penalty.is_none)
         inverses = self._inverses(curvature, free, ridge)
+        balanced = len(free) > 1 and not l1.any()
+
+        self._products = 0
 
         def times(direction: Floats) -> Floats:
+            self._products += 1
             return curvature.times(direction) + ridge * direction
 
-        goal = forcing**2 * float(np.sum(steepest * _preconditioned(inverses, steepest, free)))
+        def precondition(values: Floats) -> Floats:
+            guess = _preconditioned(inverses, values, free)
+            # Blocks by class would not keep each term's weights summing to zero.
+            return guess - guess.mean(axis=0) if balanced else guess
+
+        goal = forcing**2 * float(np.sum(steepest * precondition(steepest)))
         move, residual = np.zeros_like(start), -steepest
         best, least, first, settled = move, 0.0, None, False
         corrections = 0
         while corrections < MOST_CORRECTIONS:
-            change, residual, solved = _conjugate_gradients(times, inverses, residual, free, goal)
+            change, residual, solved = _conjugate_gradients(times, precondition, residual, goal)
             move = move + change
             first = move.copy() if first is None else first
             crossed = (start + move) * signs < 0
@@ -108,11 +121,14 @@ class MatrixFreeSteps:
         """The preconditioner: a block for each function, or one block for them all."""
         if self._penalty.l1.any():
             return [curvature.inverse(function, terms, ridge) for function, terms in enumerate(free)]
-        # With every term free, one block for all the classes pays better than one each, and is worth keeping.
-        if self._shared is None or not 0.4 < curvature.typical / self._shared[0] < 2.5:
+        # With every term free the blocks are dear, so they are kept, and one serves all classes at first.
+        if self._products >= SLOW_ITERATIONS and 1 < len(free) <= 20:
+            self._kept = [curvature.inverse(at, free[0], ridge) for at in range(len(free))]
+        elif len(self._kept) <= 1 and not 0.4 * curvature.typical < self._kept_for < 2.5 * curvature.typical:
             # A class's own rows span fewer directions than the average does, so the ridge counts for more.
-            self._shared = curvature.typical, curvature.inverse(None, free[0], ridge * np.sqrt(len(free)))
-        return [self._shared[1]]
+            self._kept = [curvature.inverse(None, free[0], ridge * np.sqrt(len(free)))]
+            self._kept_for = curvature.typical
+        return self._kept
 
 
 class _Curvature:
@@ -212,13 +228,12 @@ def _without(inverse: Floats, crossed: Mask, free: Mask) -> Floats:
 
 
 def _conjugate_gradients(
-    times: Operator, inverses: list[Floats], residual: Floats, free: Mask, goal: float
+    times: Operator, precondition: Operator, residual: Floats, goal: float
 ) -> tuple[Floats, Floats, bool]:
-    """Solve over the `free` entries. Returns also the residual, and whether its preconditioned square is
-    within `goal`."""
+    """The solution, its residual, and whether that residual's preconditioned square is within `goal`."""
     solution, direction, previous = np.zeros_like(residual), np.zeros_like(residual), np.inf
     for _ in range(MOST_ITERATIONS):
-        guess = _preconditioned(inverses, residual, free)
+        guess = precondition(residual)
         size = float(np.sum(residual * guess))
         if size <= goal:
             return solution, residual, True

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from linexplorer.arrays import Floats
+from linexplorer.engine.blocks import one_blas_thread
 from linexplorer.engine.conjugate import MatrixFreeSteps, Step
 from linexplorer.engine.likelihood import Likelihood, Point
 from linexplorer.engine.penalty import Penalty
@@ -49,7 +50,21 @@ def minimise(
     descent stops when the estimated error is below 1e-8 of the largest coefficient (1e-7 without a
     Hessian). With no penalty it watches for separation, unless the optimum is known to be `bounded`.
     """
-    watchful = penalty.is_none and not bounded
+    # On a busy machine, BLAS's own threads make these many small products tens of times slower.
+    with one_blas_thread:
+        return _descend(
+            likelihood, penalty, start, progress, penalty.is_none and not bounded, until_separated
+        )
+
+
+def _descend(
+    likelihood: Likelihood,
+    penalty: Penalty,
+    start: Point | Floats | None,
+    progress: Progress,
+    watchful: bool,
+    until_separated: bool,
+) -> Descent:
     dense = likelihood.size <= (MOST_DENSE_L1 if penalty.l1.any() else MOST_DENSE)
     matrix_free = None if dense else MatrixFreeSteps(likelihood, penalty)
     always_fresh = likelihood.n_rows * likelihood.size**2 < CHEAP_HESSIAN

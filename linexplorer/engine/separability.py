@@ -7,6 +7,7 @@ import numpy as np
 import scipy.linalg
 
 from linexplorer.arrays import Floats
+from linexplorer.engine.blocks import one_blas_thread
 from linexplorer.engine.coordinates import Coordinates
 from linexplorer.engine.inequalities import DenseInequalities, least_shortfall
 from linexplorer.engine.likelihood import Likelihood
@@ -50,7 +51,8 @@ class Unpenalised:
         if self.separation == "complete":
             plain = self.coordinates.likelihood is scaled.likelihood
             start = self.coefficients if plain else scaled.from_units(units)
-            coefficients, converged = widest(scaled.likelihood, scaled.factors, start, progress)
+            with one_blas_thread:
+                coefficients, converged = widest(scaled.likelihood, scaled.factors, start, progress)
             units = scaled.to_units(coefficients)
         return scaled.solution(units, Settings(), converged, self.separation, self.coordinates.dependent)
 
@@ -65,7 +67,8 @@ def unpenalised(scaled: ScaledTerms, progress: Progress) -> Unpenalised:
             return Unpenalised(
                 scaled, Coordinates.plain(scaled), descent, descent.point.coefficients, "complete"
             )
-    coordinates = Coordinates.suiting(scaled, lambda _: progress(0.0))
+    with one_blas_thread:
+        coordinates = Coordinates.suiting(scaled, lambda _: progress(0.0))
     likelihood = coordinates.likelihood
     no_penalty = Penalty.none(len(likelihood.terms))
     descent = minimise(likelihood, no_penalty, None, progress)
@@ -76,7 +79,8 @@ def unpenalised(scaled: ScaledTerms, progress: Progress) -> Unpenalised:
     elif likelihood.size > MOST_EXPLICIT:
         separation = "partial" if descent.outcome == "unbounded" else "none"
     else:
-        separation, direction = separating_direction(likelihood, coefficients, progress)
+        with one_blas_thread:
+            separation, direction = separating_direction(likelihood, coefficients, progress)
         if separation == "none":
             descent = minimise(likelihood, no_penalty, coefficients, progress, bounded=True)
         coefficients = direction if separation == "complete" else descent.point.coefficients
