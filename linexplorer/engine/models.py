@@ -18,6 +18,7 @@ class Model:
     linear: bool = True
     """Linear models take a penalty, row weights and an intercept."""
     binary_only: bool = False
+    has_hc3: bool = False
     setting: str = ""
     """The field of `Settings` that this model alone reads."""
 
@@ -30,13 +31,20 @@ class Model:
 MODELS = {
     model.name: model
     for model in (
-        Model("least-squares", "Least squares", "least_squares.LeastSquares", regresses=True),
+        Model("least-squares", "Least squares", "least_squares.LeastSquares", regresses=True, has_hc3=True),
         Model("huber", "Huber", "m_estimate.Huber", regresses=True),
         Model("bisquare", "Bisquare", "m_estimate.Bisquare", regresses=True),
         Model("lad", "Least absolute deviations", "quantile.LeastAbsolute", regresses=True),
         Model("quantile", "Quantile", "quantile.Quantile", regresses=True, setting="tau"),
-        Model("logistic", "Logistic", "logistic.Logistic", classifies=True),
-        Model("threshold", "Thresholded line", "threshold.Threshold", classifies=True, binary_only=True),
+        Model("logistic", "Logistic", "logistic.Logistic", classifies=True, has_hc3=True),
+        Model(
+            "threshold",
+            "Thresholded line",
+            "threshold.Threshold",
+            classifies=True,
+            binary_only=True,
+            has_hc3=True,
+        ),
         Model("knn", "Nearest neighbours", "neighbours.Neighbours", True, True, linear=False, setting="k"),
         Model(
             "naive-bayes",

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from linexplorer.arrays import Floats, Ints, Mask, Rows
-from linexplorer.engine.blocks import block_rows_for, map_blocks
+from linexplorer.engine.blocks import block_rows_for, map_blocks, one_blas_thread
 from linexplorer.engine.design import Design
 from linexplorer.engine.least_squares import LeastSquares
 from linexplorer.engine.problem import Problem, Settings
@@ -108,11 +108,12 @@ class RobustSolver(Solver):
         kind = self._kind(settings)
         frame = self._frame(kind, portion(progress, 1, 10))
         start = self._theta(kind, self.plain.solve(settings, None, portion(progress, 2, 10)))
-        theta, scale, converged = (
-            self._minimise(frame, settings, start, lambda share: progress(0.3 + 0.7 * share))
-            if len(start)
-            else Estimate(start, frame.scale(frame.target), True)
-        )
+        with one_blas_thread:
+            theta, scale, converged = (
+                self._minimise(frame, settings, start, lambda share: progress(0.3 + 0.7 * share))
+                if len(start)
+                else Estimate(start, frame.scale(frame.target), True)
+            )
         if kind == "free":
             whitening = self.plain.whitening()
             centred = whitening.root @ theta + whitening.level * frame.shift

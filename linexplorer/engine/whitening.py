@@ -87,6 +87,8 @@ def _across_null_space(
     raw_null = to_raw(null)
     shares = np.abs(raw_null[live]) * norms[:, None]
     involved = live[(shares > _INVOLVED * shares.max(axis=0)).any(axis=1)]
+    if len(involved) < null.shape[1]:  # the largest powers have drowned the others
+        involved = live
     rows = np.concatenate([[0], involved])
     orthonormal, triangle = _graded_qr(raw_null[rows])
     return coefficients - null @ np.linalg.solve(

@@ -80,7 +80,7 @@ def _step_to_fit(fit: Fit, frame: Frame, row: int, distance: float, standardised
     if fit.n_classes:
         step = -distance * (normal * units)[places] / np.linalg.norm(normal)
         return [*step, 0.0][:2]
-    rise = fit.target_deviation if standardised else 1.0
+    rise = (fit.target_deviation or 1.0) if standardised else 1.0
     length = np.hypot(1, np.linalg.norm(normal / rise))
     return [distance * (normal * units)[places[0]] / rise / length, -distance * rise / length]
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from timing import Timing, median_time
+from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.data.reader import read_table
 from linexplorer.feedback import Cancelled

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
 from sklearn.model_selection import PredefinedSplit
-from timing import Timing, median_time
+from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.engine.design import Design
 from linexplorer.engine.least_squares import LeastSquares

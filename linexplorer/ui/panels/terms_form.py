@@ -11,7 +11,7 @@ from linexplorer.data.kinds import looks_like_id
 from linexplorer.ui.panels.column_choices import choices_of
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Choices, Chooser
-from linexplorer.ui.widgets.form import Form
+from linexplorer.ui.widgets.form import Form, Read, always
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
@@ -36,12 +36,12 @@ def terms_form(store: Store) -> Form:
     def linear(document: Document) -> bool:
         return document.fit.kind.linear
 
-    def switch(label: str, field: str, tip: str, linear_only: bool = True) -> None:
+    def switch(label: str, field: str, tip: str, when: Read[bool] = linear) -> None:
         form.check(
             label,
             lambda document: getattr(document.fit, field),
             lambda document, on: edits.set_fit(document, **{field: on}),
-            lambda document: linear(document) or not linear_only,
+            when,
             tip,
         )
 
@@ -69,9 +69,14 @@ def terms_form(store: Store) -> Form:
         "Standardise terms",
         "standardize",
         "Divide each term by its standard deviation before penalising it or finding neighbours.",
-        False,
+        always,
     )
-    switch("HC3 standard errors", "hc3", "Standard errors that stay valid where the noise is uneven.")
+    switch(
+        "HC3 standard errors",
+        "hc3",
+        "Standard errors that stay valid where the noise is uneven.",
+        lambda document: document.fit.kind.has_hc3,
+    )
     _add_references(form)
 
     def can_interact(document: Document) -> bool:
