@@ -82,7 +82,7 @@ def _of_weights(fit: Fit) -> Named:
     yield "lambda", LiveNumber("λ", f"{fit.spec.lam:,g}" if fit.spec.lam < 1e3 else readable(fit.spec.lam))
     yield "degree", LiveNumber("Degree", readable(fit.spec.degree))
     yield "weights", LiveNumber("Number of weights", readable(linear.weights.size))
-    yield "nonzero", LiveNumber("Weights that are not 0", readable(np.count_nonzero(linear.weights)))
+    yield "nonzero", LiveNumber("Weights that are not 0", readable(int(np.count_nonzero(linear.weights))))
     kept = [names[term] for term in np.flatnonzero(linear.weights.any(axis=0))]
     yield "kept", LiveNumber("Terms that are not 0", listed(kept) or "none")
     if len(linear.weights) > 1:

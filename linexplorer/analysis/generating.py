@@ -89,7 +89,7 @@ def _xor(recipe: Recipe, random: Generator) -> tuple[Column, ...]:
 
 def _spreads(recipe: Recipe, random: Generator) -> tuple[Column, ...]:
     codes = np.arange(recipe.rows) % 2
-    spreads = recipe.noise * np.where(codes, 2.0, 0.6)
+    spreads = recipe.noise * np.where(codes, 2.4, 0.6)
     return _labelled(spreads * random.standard_normal((2, recipe.rows)), codes)
 
 
@@ -101,7 +101,7 @@ KINDS = {
     "blobs": Kind("Blobs", _blobs),
     "separable": Kind("Separable classes", _separable),
     "xor": Kind("XOR", _xor),
-    "spreads": Kind("One centre, different spreads", _spreads, (("x1", -7, 7), ("x2", -7, 7))),
+    "spreads": Kind("One centre, different spreads", _spreads, (("x1", -6, 6), ("x2", -6, 6))),
 }
 
 

@@ -28,7 +28,7 @@ class Boundary:
     @property
     def normal(self) -> Floats:
         """Like the distances, it needs a `w` that is not 0."""
-        return np.array(self.w) / self.length
+        return np.asarray(np.divide(self.w, self.length))
 
     def score(self, point: Point) -> float:
         return self.b + self.w[0] * point[0] + self.w[1] * point[1]
@@ -38,7 +38,7 @@ class Boundary:
         return self.score(point) / self.length
 
     def nearest_to(self, point: Point) -> Floats:
-        return np.array(point) - self.distance(point) * self.normal
+        return np.asarray(point - self.distance(point) * self.normal)
 
     def probability(self, point: Point) -> float:
         if self.log_odds_at is None:

@@ -4,10 +4,12 @@ A scene holds the fields of a Document that differ from the scene before it. One
 afresh, with `sample`, `blank` ("classes" or "line"), `columns`, or a `recipe` that has a `kind`.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from linexplorer.analysis.document import Document, Recipe
 from linexplorer.analysis.project import Project
@@ -31,7 +33,7 @@ def open_lesson(name: str, progress: Progress = unwatched) -> Project:
     files = _files()
     if name not in files:
         raise UserError(f"There is no lesson “{name}”. There are: {', '.join(files)}.")
-    openers = {
+    openers: dict[str, Callable[[Any], Project]] = {
         "sample": lambda sample: open_sample(sample, progress),
         "blank": lambda task: blank_project(classes=task == "classes"),
         "columns": listed_project,
@@ -42,14 +44,17 @@ def open_lesson(name: str, progress: Progress = unwatched) -> Project:
     scenes: list[Document] = []
     for changes in lesson.scenes:
         how = next((how for how in openers if how in changes), "")
-        if how and (how != "recipe" or "kind" in changes[how]):
-            source = changes.pop(how)
-            if (key := repr(source)) not in sources:
-                sources[key] = openers[how](source)  # type: ignore[no-untyped-call]
-            before = msgspec.structs.replace(sources[key].document, dataset=list(sources).index(key))
-        else:
-            before = scenes[-1]
-        scenes.append(msgspec.convert(_merged(msgspec.to_builtins(before), changes), Document))
+        source = changes.pop(how, None)
+        follows_on = not how or (how == "recipe" and "kind" not in source)
+        if how and follows_on:
+            source = _merged(msgspec.to_builtins(scenes[-1].recipe), source)
+        if how and repr(source) not in sources:
+            sources[repr(source)] = openers[how](source)
+        scene = scenes[-1] if follows_on else sources[repr(source)].document
+        if how:
+            recipe = sources[repr(source)].document.recipe
+            scene = replace(scene, dataset=list(sources).index(repr(source)), recipe=recipe)
+        scenes.append(msgspec.convert(_merged(msgspec.to_builtins(scene), changes), Document))
     datasets = tuple(source.dataset for source in sources.values())
     return Project(datasets, tuple(scenes), title=lesson.title)
 

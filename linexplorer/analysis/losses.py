@@ -9,7 +9,7 @@ from linexplorer.engine.m_estimate import Bisquare, Huber
 
 def residual_loss(model: str, residuals: Floats, scale: float = 1.0, tau: float = 0.5) -> Floats:
     """Huber's and the bisquare equal r² near 0, and bend at a multiple of `scale`."""
-    sizes = np.abs(residuals)
+    sizes: Floats = np.abs(residuals)
     match model:
         case "lad":
             return sizes

@@ -7,7 +7,7 @@ import numpy as np
 from linexplorer.analysis.document import Display
 from linexplorer.analysis.losses import row_losses, row_weights
 from linexplorer.analysis.results import Fit
-from linexplorer.arrays import Floats
+from linexplorer.arrays import Floats, Rows
 from linexplorer.engine.design import Design
 from linexplorer.feedback import Progress
 
@@ -55,10 +55,10 @@ def loss_rise(fit: Fit, pair: Pair, across: Floats, up: Floats, progress: Progre
         steps = np.stack(np.meshgrid(across, up), axis=-1)
         return np.asarray(steps @ slope + ((steps @ gram) * steps).sum(axis=-1))
 
-    def mean_loss(steps: Floats, some: slice | Floats) -> Floats:
+    def mean_loss(steps: Floats, some: Rows) -> Floats:
         progress(0.5)
-        losses = row_losses(fit, targets[some], scores[some] + steps @ values[some].T)  # type: ignore[index]
-        return np.asarray(np.average(losses, axis=-1, weights=weights[some]))  # type: ignore[index]
+        losses = row_losses(fit, targets[some], scores[some] + steps @ values[some].T)
+        return np.asarray(np.average(losses, axis=-1, weights=weights[some]))
 
     sample = np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_ROWS), replace=False)
     x, y = (np.linspace(steps[0], steps[-1], _COARSE) for steps in (across, up))

@@ -22,20 +22,20 @@ def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive
     yield Rule("y", 0.0, dash="solid")
     if not boundary.length:
         return
-    yield Area(*_positive_side(boundary, frame).T, positive, 0.16, "Positive side")
+    yield Area(*_x_and_y(_positive_side(boundary, frame)), positive, 0.16, "Positive side")
     sizes = np.array([np.ptp(frame.view.x), np.ptp(frame.view.y)])
     origin, probe = (0.0, 0.0), probe_of(results)
     nearest = boundary.nearest_to(origin)
     for point in (origin, probe):
         foot = boundary.nearest_to(point)
-        yield Curve(*np.array([point, foot]).T, "ink", 1.5, "dashed")
+        yield Curve(*_x_and_y([np.array(point), foot]), "ink", 1.5, "dashed")
         if results.document.display.equal_scales and (distance := boundary.distance(point)):
             yield _right_angle(foot, math.copysign(0.035 * sizes.min(), distance) * boundary.normal)
     share = float(np.linalg.norm(boundary.normal / sizes))
     is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
     tip = nearest + boundary.normal * (1 if is_unit else 0.12 / share)
     label = "Unit normal w/‖w‖" if is_unit else "Direction of w"
-    yield Curve(*np.array([nearest, tip]).T, "flag", 3.0, label=label, arrow=True)
+    yield Curve(*_x_and_y([nearest, tip]), "flag", 3.0, label=label, arrow=True)
     yield Points(nearest[:1], nearest[1:], (PointStyle("ink", "diamond", "Nearest the origin"),))
     yield Handle(PROBE, *probe, "ink")
     words = f" Δ = {rounded(boundary.distance(probe))}"
@@ -61,19 +61,24 @@ def geometry_notes(boundary: Boundary | None, results: Results) -> Iterator[str]
             yield "The scales differ, so right angles won't look right. Press E for equal scales."
 
 
-def _positive_side(boundary: Boundary, frame: Frame) -> Floats:
+def _positive_side(boundary: Boundary, frame: Frame) -> list[Floats]:
     (left, right), (bottom, top) = frame.x_span(1.0), frame.y_span(1.0)
     corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    outline = [np.empty((0, 2))]
+    outline = []
     for start, end in zip(corners, [*corners[1:], corners[0]], strict=True):
         first, last = boundary.score(start), boundary.score(end)
         if first >= 0:
             outline.append(np.array(start))
         if (first >= 0) != (last >= 0):
             outline.append(start + first / (first - last) * np.subtract(end, start))
-    return np.vstack(outline)
+    return outline
+
+
+def _x_and_y(points: list[Floats]) -> tuple[Floats, Floats]:
+    x, y = np.reshape(points, (-1, 2)).T
+    return x, y
 
 
 def _right_angle(foot: Floats, out: Floats) -> Curve:
     along = np.array([-out[1], out[0]])
-    return Curve(*(foot + np.array([out, out + along, along])).T, "ink", 1.0)
+    return Curve(*_x_and_y([foot + out, foot + out + along, foot + along]), "ink", 1.0)

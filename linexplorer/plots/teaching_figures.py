@@ -1,7 +1,6 @@
 """Weight space and the loss functions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -9,18 +8,17 @@ from contourpy import LineType, contour_generator
 from linexplorer.analysis.cache import Cache
 from linexplorer.analysis.formatting import readable
 from linexplorer.analysis.losses import logistic_loss, residual_loss
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Results
 from linexplorer.analysis.spec import FitSpec
+from linexplorer.analysis.tuning import path_of
 from linexplorer.analysis.weight_space import MOST_ROWS, chosen_pair, is_estimated, loss_rise
 from linexplorer.arrays import Floats
-from linexplorer.engine.path import coefficient_path, lambda_grid
 from linexplorer.feedback import Progress
 from linexplorer.plots.axes import span_of
 from linexplorer.plots.catalogue import Entry
 from linexplorer.plots.plot import Area, Axis, Curve, Dash, Layer, Plot, Points, PointStyle, Rule
 
 _GRID = 241
-_PATH_STEPS = 60
 _CONTOURS = 14
 _BALLS = {"l2": "L2 circle", "l1": "L1 diamond", "elastic": "Equal penalty"}
 _REGRESSION_LOSSES = {"least-squares": "Squared", "lad": "Absolute", "huber": "Huber", "bisquare": "Bisquare"}
@@ -39,10 +37,10 @@ def weight_space(results: Results, cache: Cache, progress: Progress) -> Plot:
     pair = chosen_pair(fit, results.document.display)
     terms = list(pair.terms)
     solution = (fit.linear.weights * fit.linear.scales)[pair.function, terms]
-    path = _path(fit, cache, progress)[:, pair.function, terms]
+    path = path_of(results, progress).weights[:, pair.function, terms]
     # The view follows the path, which stays still while λ moves, unless the solution leaves it.
     size = float(np.abs(path).max()) or 1.0
-    seen = np.vstack([path, [[-0.55 * size] * 2, [0.55 * size] * 2]])
+    seen = np.vstack([path, [[-0.6 * size] * 2, [0.6 * size] * 2]])
     low, high = seen.min(axis=0) - 0.25 * size, seen.max(axis=0) + 0.25 * size
     spans = [span_of(np.array(ends)) for ends in zip(low, high, solution, strict=True)]
     reach = 1.1 * max(np.ptp(span) for span in spans)
@@ -53,10 +51,10 @@ def weight_space(results: Results, cache: Cache, progress: Progress) -> Plot:
         Rule("y", 0.0, dash="solid"),
         *_contours(x, y, rise, fit.spec.penalised),
     ]
-    if solution.any():
-        ball = _ball(fit.spec, solution)
-        layers += [Area(*ball, 2, 0.18, _BALLS[fit.spec.penalty]), Curve(*ball, 2, 2.0)]
-    layers.append(Curve(*path.T, "ink", 1.5, "dotted", label="Path"))
+    if fit.spec.penalised and solution.any():
+        across, up = _ball(fit.spec, solution)
+        layers += [Area(across, up, 2, 0.18, _BALLS[fit.spec.penalty]), Curve(across, up, 2, 2.0)]
+    layers.append(Curve(path[:, 0], path[:, 1], "ink", 1.5, "dotted", label="Path"))
     layers.append(Points(solution[:1], solution[1:], (PointStyle("fit", label="Solution", size=1.5),)))
     first, second = (fit.terms.names[term] for term in terms)
     whose = f" for {fit.target.classes[pair.function]}" if fit.n_classes > 2 else ""
@@ -77,24 +75,14 @@ def weight_space(results: Results, cache: Cache, progress: Progress) -> Plot:
     )
 
 
-def _path(fit: Fit, cache: Cache, progress: Progress) -> Floats:
-    solver, settings = fit.solver, replace(fit.spec.settings, lam=0.0)
-
-    def trace() -> Floats:
-        return coefficient_path(
-            solver, settings, lambda_grid(solver, settings, _PATH_STEPS, progress), progress
-        ).weights
-
-    return cache.get(("weight-space path", solver, settings), trace)
-
-
 def _contours(x: Floats, y: Floats, rise: Floats, penalised: bool) -> Iterator[Layer]:
     generator = contour_generator(x, y, rise, line_type=LineType.ChunkCombinedNan)
 
-    def at(levels: Floats) -> Floats:
+    def at(levels: Floats) -> tuple[Floats, Floats]:
         found = (generator.lines(level)[0][0] for level in levels)
         pieces = [np.vstack([lines, [np.nan, np.nan]]) for lines in found if lines is not None]
-        return np.vstack([np.empty((0, 2)), *pieces]).T
+        across, up = np.vstack([np.empty((0, 2)), *pieces]).T
+        return across, up
 
     # Squares of equal steps, which space a quadratic's contours evenly.
     levels = rise.min() + np.ptp(rise) * np.linspace(0, 0.85, _CONTOURS + 1)[1:] ** 2

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -41,7 +41,7 @@ class Presenter(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window, self.store = window, window.store
-        self._before: tuple[QByteArray, QByteArray, bool] | None = None
+        self._before: tuple[QRect, QByteArray, Qt.WindowState] | None = None
         self._shortcuts: list[QShortcut] = []
         self._footer: QWidget | None = None
 
@@ -82,7 +82,7 @@ class Presenter(QObject):
 
     def start(self) -> None:
         window, screen = self.window, self.screen()
-        self._before = window.saveGeometry(), window.saveState(), window.isMaximized()
+        self._before = window.normalGeometry(), window.saveState(), window.windowState()
         for part in (*window.docks.values(), window.toolbar, window.menuBar(), window.statusBar()):
             part.hide()
         self._dress(presenting=True)
@@ -95,14 +95,15 @@ class Presenter(QObject):
     def stop(self) -> None:
         if self._before is None:
             return
-        window, (geometry, state, maximised), self._before = self.window, self._before, None
+        window, (geometry, layout, state), self._before = self.window, self._before, None
         window.removeEventFilter(self)
         self._dress(presenting=False)
-        window.showMaximized() if maximised else window.showNormal()
-        window.restoreGeometry(geometry)
+        window.showNormal()
+        window.setGeometry(geometry)
+        window.setWindowState(state)
         window.menuBar().show()
         window.statusBar().show()
-        window.restoreState(state)
+        window.restoreState(layout)
 
     def show_theme(self) -> None:
         stark = self.is_presenting and self.high_contrast
@@ -170,7 +171,7 @@ class Presenter(QObject):
             ("Contrast", "Contrast", "For a washed-out projector (Shift+H)", self.switch_contrast),
             ("Fit", "Hide or reveal the fit", "Hide or reveal the fit (H)", partial(switch_fit, self.store)),
         ):
-            row.addWidget(having(small_button(text, name, tip, press), flat=True))
+            row.addWidget(having(small_button(text, name, tip, press), autoRaise=True))
         hint = plain_label("  M moves points · A paints · Y your line · R residuals", muted=True)
         hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row.addWidget(hint, 1)
@@ -201,7 +202,7 @@ class Presenter(QObject):
             f"background: {theme.muted} }}"
             f"QSlider::handle:focus {{ background: {theme.ink} }}"
         )
-        for slider in window.centralWidget().findChildren(QSlider):
+        for slider in window.settings.findChildren(QSlider):
             slider.setStyleSheet(style if self.is_presenting else "")
         window.pane.set_scale(scale)
         window.scene_bar.fit_caption()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication
 
@@ -37,16 +37,18 @@ def commands(window: "MainWindow") -> Iterator[Command]:
     yield from _scenes(window)
 
 
-def _made_up(take: Callable[[Maker], None], window: "MainWindow") -> Iterator[Command]:
-    """A command for each kind of generated data and each blank canvas. `take` gets what makes its project."""
+def _made_up(take: Callable[[Maker, Callable[[], None]], None], window: "MainWindow") -> Iterator[Command]:
+    """A command for each kind of generated data and each blank canvas.
+
+    `take` gets what makes its project, and what to do once that is on show.
+    """
     from linexplorer.analysis.generating import KINDS, blank_project, generated_project
 
     def generate(recipe: Recipe) -> None:
-        take(lambda _: generated_project(recipe))
+        take(lambda _: generated_project(recipe), lambda: None)
 
     def paint(classes: bool) -> None:
-        take(lambda _: blank_project(classes))
-        window.commands["tool_paint"].trigger()
+        take(lambda _: blank_project(classes), window.commands["tool_paint"].trigger)
 
     for name, kind in KINDS.items():
         yield Command(f"generate {name}", kind.title, run=partial(generate, Recipe(name)))  # type: ignore[arg-type]
@@ -66,7 +68,7 @@ def _handling(window: "MainWindow") -> Iterator[Command]:
         store.edit("Clear Earlier Draws", forget_draws)
 
     yield tool_command(window, Tool.MOVE, "Mo&ve", "M", "cursor-move", "Drag a point; right-click removes it")
-    yield tool_command(window, Tool.PAINT, "Pain&t", "A", "brush", "Click or drag to add points")
+    yield tool_command(window, Tool.PAINT, "Paint", "A", "brush", "Click or drag to add points")
     yield Command(
         "next_brush",
         "Paint the Next &Class",
@@ -76,10 +78,16 @@ def _handling(window: "MainWindow") -> Iterator[Command]:
         ["C"],
         enabled=lambda: window.tool is Tool.PAINT and bool(store.document.class_),
     )
-    yield Command("generate", "&Generate", "Data", 80, items=lambda: _made_up(window.session.load, window))
+    yield Command(
+        "generate",
+        "&Generate",
+        "Data",
+        80,
+        items=lambda: _made_up(lambda make, then: window.session.load(make, opened=then), window),
+    )
     yield Command(
         "draw_again",
-        "Draw &Again",
+        "D&raw Again",
         "Data",
         80,
         partial(draw_again, store),
@@ -100,7 +108,7 @@ def _handling(window: "MainWindow") -> Iterator[Command]:
 def _showing(window: "MainWindow") -> Iterator[Command]:
     store = window.store
 
-    def show(label: str, **changes: object) -> None:
+    def show(label: str, **changes: Any) -> None:
         store.edit(label, partial(edits.set_display, **changes))
 
     def has_guess() -> bool:
@@ -219,8 +227,12 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
     def add_scene(source: Project | None = None) -> None:
         store.change_project("Add Scene", scenes.add_scene(store.project, source))
 
-    def add_scene_of(make: Maker) -> None:
-        store.run_task("Opening", make, add_scene)
+    def add_scene_of(make: Maker, then: Callable[[], None] = lambda: None) -> None:
+        def add(source: Project) -> None:
+            add_scene(source)
+            then()
+
+        store.run_task("Opening", make, add)
 
     def add_file() -> None:
         if path := ask_open_path(window, "Add a Scene from a File", "All files (*)"):
@@ -250,7 +262,7 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
             )
 
     yield Command("lessons", "Open a &Lesson", "Lessons", -10, items=bundled)
-    for name, text, by, key in (("next", "&Next", 1, "Alt+Right"), ("previous", "P&revious", -1, "Alt+Left")):
+    for name, text, by, key in (("next", "&Next", 1, "N"), ("previous", "P&revious", -1, "Shift+N")):
         yield Command(
             f"{name}_scene",
             f"{text} Scene",
@@ -266,7 +278,7 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
         "Lessons",
         20,
         add_scene,
-        ["Ctrl+Shift+N"],
+        ["Ctrl+Shift+A"],
         tip="A copy of this scene, after it",
     )
     yield Command("add_scene_with", "Add Scene with Other &Data", "Lessons", 20, items=other_data)

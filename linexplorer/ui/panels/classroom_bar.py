@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
     QLineEdit,
-    QPushButton,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -52,17 +52,16 @@ def draw_again(store: Store) -> None:
     store.change_project("Draw Again", draws.draw_again(store.project))
 
 
-def small_button(text: str, name: str, tip: str, press: Callable[[], object]) -> QPushButton:
+def small_button(text: str, name: str, tip: str, press: Callable[[], object]) -> QToolButton:
     """A click leaves the focus on the plot, so that Space still steps a presentation."""
     button = having(
-        QPushButton(text),
+        QToolButton(),
+        text=text,
         objectName=name,
         accessibleName=name,
         toolTip=tooltip(tip),
         focusPolicy=Qt.FocusPolicy.TabFocus,
     )
-    button.setMinimumWidth(1)  # in place of the style's, which is wide
-    button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
     button.clicked.connect(lambda: press())
     return button
 
