@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 from linexplorer.analysis.results import Fit
+from linexplorer.analysis.solver_memory import remembered
 from linexplorer.engine.scoring import target_moments
 
 Arguments = dict[str, float | str | bool]
@@ -69,7 +70,7 @@ def glmnet(fit: Fit) -> Convention | None:
         family, l1, l2 = "binomial" if fit.n_classes == 2 else "multinomial", spec.alpha, 2 * (1 - spec.alpha)
     elif spec.model in _SQUARED_LOSS:
         # glmnet divides y and λ by y's spread, which leaves the L1 part as it was and weakens the L2 part.
-        mean, variance = target_moments(fit.solver.problem)
+        mean, variance = remembered(fit.solver, "moments", lambda: target_moments(fit.solver.problem))
         spread = math.sqrt(variance if spec.intercept else variance + mean**2) or 1.0
         family, l1, l2 = "gaussian", spec.alpha / 2, (1 - spec.alpha) * spread
     else:
@@ -83,8 +84,11 @@ def glmnet(fit: Fit) -> Convention | None:
     return Convention("glmnet", "glmnet", arguments | ({} if spec.intercept else {"intercept": False}))
 
 
+LIBRARIES = {"scikit-learn": scikit_learn, "glmnet": glmnet}
+
+
 def conventions(fit: Fit) -> list[Convention]:
-    return [found for found in (scikit_learn(fit), glmnet(fit)) if found]
+    return [found for convert in LIBRARIES.values() if (found := convert(fit))]
 
 
 def ready_to_copy(convention: Convention, fit: Fit) -> str:
@@ -100,7 +104,9 @@ def ready_to_copy(convention: Convention, fit: Fit) -> str:
 
 def _total(fit: Fit) -> float:
     weights = fit.solver.problem.weights
-    return float(fit.rows.count if weights is None else weights.sum(where=fit.rows.mask))
+    if weights is None:
+        return float(fit.rows.count)
+    return remembered(fit.solver, "total weight", lambda: float(weights.sum(where=fit.rows.mask)))
 
 
 def _literal(value: float | str | bool, in_r: bool) -> str:

@@ -14,6 +14,7 @@ from linexplorer.analysis.document import Document, Search, Split
 from linexplorer.analysis.rows import passing
 from linexplorer.analysis.spec import Penalty
 from linexplorer.analysis.terms import MOST_DEGREE
+from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.expression import condition
 from linexplorer.data.shaped import shaped
@@ -165,7 +166,11 @@ def _with_roles(table: Dataset, document: Document, options: Options, every_pred
     predictors = list(dict.fromkeys(options.x))
     if not predictors and (options.y or every_predictor):
         taken = (target, options.weights, options.time_order, _TEST_COLUMN)
-        predictors = [column.name for column in usable_columns(table) if column.name not in taken]
+        predictors = [
+            column.name
+            for column in usable_columns(table)
+            if column.name not in taken and not _only_names_the_test_set(table, column, options.test_where)
+        ]
         # A running number is no ID where there is nothing else to fit on.
         predictors = predictors or [
             column.name for column in table.columns if column.is_numeric and column.name not in taken
@@ -182,6 +187,14 @@ def _with_roles(table: Dataset, document: Document, options: Options, every_pred
         fits = document.fits if classify == old.classify else roles.fits
         document = replace(document, x=roles.x, y=roles.y, class_=roles.class_, extra=roles.extra, fits=fits)
     return edits.set_model(document, options.model) if options.model else document
+
+
+def _only_names_the_test_set(table: Dataset, column: Column, test_where: str | None) -> bool:
+    """Constant among the training rows, it could teach a fit nothing, and its test values would be unseen."""
+    if not test_where or column.name not in test_where:
+        return False
+    values = column.values[~condition(test_where, table)]
+    return bool((values == values[:1]).all())
 
 
 def _with_fit(table: Dataset, document: Document, options: Options) -> Document:
@@ -223,13 +236,16 @@ def _check_applies(document: Document, options: Options) -> None:
         asked |= {
             "degree": spec.degree > 1,
             "no-intercept": not spec.intercept,
-            "lambda": options.lam != "cv" and options.lam,
+            "lambda": options.lam and (options.lam != "cv" or spec.kind.setting != "k"),
+            "keep": options.keep is not None,
         }
         unread = [name for name, value in asked.items() if value]
     settings = {MODELS[model].setting for model in (spec.model, *options.overlay)}
     unread += [name for name in _given(options, ("tau", "k", "shared_variance")) if name not in settings]
     if options.l1_ratio is not None and spec.penalty != "elastic":
         raise UserError("--l1-ratio goes with --penalty elastic.")
+    if not unread and options.keep is not None and not (spec.penalised or options.lam == "cv"):
+        raise UserError("--keep needs a penalty to select the terms, such as --penalty l1 --lambda cv.")
     if unread:
         raise UserError(f"The model {spec.model} takes no --{unread[0].replace('_', '-')}.")
 

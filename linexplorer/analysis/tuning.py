@@ -1,9 +1,7 @@
 """The evidence for choosing λ, the mix, k or the degree."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
-from weakref import WeakKeyDictionary
+from typing import Literal
 
 import numpy as np
 from msgspec import structs
@@ -14,6 +12,7 @@ from linexplorer.analysis.document import Document
 from linexplorer.analysis.formatting import readable
 from linexplorer.analysis.held_out import Plan, on_training_set, plan_for, plan_key
 from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.solver_memory import remembered
 from linexplorer.analysis.terms import MOST_DEGREE, terms_for
 from linexplorer.analysis.tuning_edits import Over, own_grid, searched
 from linexplorer.analysis.tuning_grids import lambdas_for, neighbour_counts, random_pairs
@@ -25,11 +24,8 @@ from linexplorer.engine.solver import Solver
 from linexplorer.engine.validation import Measure, Validation, validate
 from linexplorer.feedback import Progress, UserError, portion, unwatched
 
-T = TypeVar("T")
 Rule = Literal["minimum", "one-standard-error"]
 
-_CURVES: WeakKeyDictionary[Solver, dict[Hashable, Any]] = WeakKeyDictionary()
-_KEPT_CURVES = 12
 _AUTOMATIC_DEGREES = 10
 _MOST_AUTOMATIC_TERMS = 300
 
@@ -62,11 +58,10 @@ class Tuning:
 
     def verdict(self, rule: Rule) -> str:
         at = self.chosen(rule)
-        reason = (
-            "has the least" if at == self.best else "is the simplest within one standard error of the least"
-        )
-        score = readable(self.scores[at])
-        return f"{self.method}: {self.describe(at)} {reason} held-out {self.measure} ({score})."
+        measure, score = f"held-out {self.measure}", readable(self.scores[at])
+        if at == self.best:
+            return f"{self.method}: {self.describe(at)} has the least {measure}, {score}."
+        return f"{self.method}: {self.describe(at)} has a {measure} of {score}, within one SE of the least."
 
     def applied(self, document: Document) -> Document:
         at = self.chosen(document.search.rule)
@@ -77,14 +72,6 @@ class Tuning:
             return edits.set_fit(document, degree=int(value))
         mix = {} if self.mixes is None else {"l1_ratio": float(self.mixes[at])}
         return edits.set_fit(document, lam=value, **mix)
-
-
-def remembered(solver: Solver, key: Hashable, make: Callable[[], T]) -> T:
-    """A small result that is slow to make, kept for as long as its solver: longer than a cache would."""
-    kept = _CURVES.get(solver, {})
-    value: T = kept[key] if key in kept else make()
-    _CURVES[solver] = dict([*_CURVES.get(solver, {}).items()][-_KEPT_CURVES:]) | {key: value}
-    return value
 
 
 def path_of(results: Results, progress: Progress = unwatched) -> Path:

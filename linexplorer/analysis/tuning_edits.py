@@ -15,6 +15,7 @@ from linexplorer.feedback import UserError
 
 Over = Literal["lambda", "lambda-and-mix", "k", "degree"]
 OVER_TITLES: dict[Over, str] = {"lambda": "λ", "lambda-and-mix": "λ and mix", "k": "k", "degree": "degree"}
+SPLIT_TITLES = {"none": "None", "random": "At random", "column": "By a column", "time": "The latest"}
 MOST_SET_LEVELS = 30
 _USUAL_SHARE = 0.2
 _SET_NAME = re.compile(r"train|test|split|\bset\b|fold|partition", re.IGNORECASE)
@@ -37,6 +38,18 @@ def slider_search(document: Document) -> Over | None:
 def own_grid(document: Document, over: Over | None) -> tuple[float, ...]:
     """A grid of λ is no grid for k."""
     return document.search.grid if document.search.over == over else ()
+
+
+def can_keep(document: Document) -> bool:
+    """Whether the penalty selects terms, or they are being kept already."""
+    spec = document.fit
+    return spec.kind.linear and (spec.alpha > 0 or spec.keep is not None)
+
+
+def set_keep(document: Document, keep: bool) -> Document:
+    if keep and not document.fit.penalised:
+        raise UserError("At λ = 0 no terms are selected. Raise λ first.")
+    return edits.set_fit(document, keep=0 if keep else None)
 
 
 def set_search(document: Document, **changes: Any) -> Document:
@@ -118,7 +131,7 @@ def set_split_column(document: Document, table: Dataset, name: str, by: str) -> 
     return set_split(document, by=by, column=name, validation_levels=validation, test_levels=test)
 
 
-def set_levels(document: Document, field: str, levels: list[str]) -> Document:
+def set_levels(document: Document, levels: list[str], field: str) -> Document:
     """A level belongs to one set."""
     other = "test_levels" if field == "validation_levels" else "validation_levels"
     rest = tuple(level for level in getattr(document.split, other) if level not in levels)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QWidget
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.spec import PENALTY_TITLES, FitSpec
+from linexplorer.analysis.tuning_edits import OVER_TITLES, slider_search
 from linexplorer.feedback import UserError
+from linexplorer.ui.best import take_best
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.number_slider import NumberSlider, Travel
@@ -27,24 +29,25 @@ class SettingsBar(QWidget):
         self.penalty.chosen.connect(
             lambda name: store.edit("Change Penalty", lambda document: edits.set_fit(document, penalty=name))
         )
-        self.lam = self._slider(
-            "λ", "lambda", "lam", edits.set_fit, "The penalty's strength. At 0 there is none."
+        self.lam = _slider(
+            store, "λ", "lambda", "lam", edits.set_fit, "The penalty's strength. At 0 there is none."
         )
-        self.mix = self._slider("Mix", "mix", "l1_ratio", edits.set_fit, "α: 0 is ridge and 1 is lasso.")
-        self.k = self._slider("k", "k", "k", edits.set_model_setting, "How many neighbours vote.")
-        self.tau = self._slider(
-            "τ", "tau", "tau", edits.set_model_setting, "The share of the rows that lie below the line."
+        self.mix = _slider(store, "Mix", "mix", "l1_ratio", edits.set_fit, "α: 0 is ridge and 1 is lasso.")
+        self.k = _slider(store, "k", "k", "k", edits.set_model_setting, "How many neighbours vote.")
+        self.tau = _slider(
+            store,
+            "τ",
+            "tau",
+            "tau",
+            edits.set_model_setting,
+            "The share of the rows that lie below the line.",
         )
-        self.threshold = self._slider(
-            "Threshold",
-            "threshold",
-            "threshold",
-            edits.set_fit,
-            "The probability at which the predicted class changes.",
-        )
+        self.threshold = threshold_slider(store, "threshold")
+        self.best = having(QPushButton(), objectName="best")
+        self.best.setToolTip("Take the value with the least held-out error, as set up in the Validation tab.")
+        self.best.clicked.connect(lambda: take_best(store, slider_search))
         self.mix.set_travel(Travel(0, 1, steps=100))
         self.tau.set_travel(Travel(0.01, 0.99, steps=98, least=1e-6, most=1 - 1e-6))
-        self.threshold.set_travel(Travel(0.01, 0.99, steps=98, least=1e-9, most=1 - 1e-9))
         self.shared = having(
             QCheckBox("Same variances in every class"),
             accessibleName="Shared variances",
@@ -63,6 +66,7 @@ class SettingsBar(QWidget):
             (self.lam, 5),
             (self.mix, 3),
             (self.k, 3),
+            (self.best, 0),
             (self.tau, 3),
             (self.threshold, 3),
             (self.shared, 0),
@@ -72,19 +76,6 @@ class SettingsBar(QWidget):
         store.results_changed.connect(self._refresh)
         self._refresh()
 
-    def _slider(
-        self, label: str, name: str, field: str, edit: Callable[..., Document], tip: str
-    ) -> NumberSlider:
-        slider, store = NumberSlider(label, name, tip), self.store
-        slider.moved.connect(
-            lambda value: store.edit(
-                f"Change {label}", lambda document: edit(document, **{field: value}), gesture=name
-            )
-        )
-        slider.settled.connect(store.end_gesture)
-        slider.refused.connect(lambda reason: store.report(UserError(reason)))
-        return slider
-
     def _refresh(self) -> None:
         document, results = self.store.document, self.store.results
         spec, fit = document.fit, results.fit
@@ -93,14 +84,18 @@ class SettingsBar(QWidget):
             for other in reversed(document.fits)
             if not other.pinned or other is spec
         }
-        has_threshold = spec.model == "logistic" and fit is not None and fit.n_classes == 2
+        over = slider_search(document)
+        if over and self.best.text() != (text := f"Best {OVER_TITLES[over]}"):
+            having(self.best, text=text, accessibleName=text)
         shown = {
             self.penalty: spec.kind.linear,
             self.lam: spec.kind.linear,
             self.mix: spec.kind.linear and spec.penalty == "elastic",
             self.k: "k" in readers,
+            self.best: over is not None,
             self.tau: "tau" in readers,
-            self.threshold: has_threshold and (spec.threshold != 0.5 or self.threshold.slider.hasFocus()),
+            self.threshold: has_threshold(self.store)
+            and (spec.threshold != 0.5 or self.threshold.slider.hasFocus()),
             self.shared: "shared_variance" in readers and bool(document.class_),
         }
         for widget, applies in shown.items():
@@ -128,3 +123,29 @@ class SettingsBar(QWidget):
         self.k.show_value(readers.get("k", spec).k)
         self.tau.show_value(readers.get("tau", spec).tau)
         self.shared.setChecked(readers.get("shared_variance", spec).shared_variance)
+
+
+def has_threshold(store: Store) -> bool:
+    fit = store.results.fit
+    return store.document.fit.model == "logistic" and fit is not None and fit.n_classes == 2
+
+
+def threshold_slider(store: Store, name: str) -> NumberSlider:
+    tip = "The probability at which the predicted class changes."
+    slider = _slider(store, "Threshold", name, "threshold", edits.set_fit, tip)
+    slider.set_travel(Travel(0.01, 0.99, steps=98, least=1e-9, most=1 - 1e-9))
+    return slider
+
+
+def _slider(
+    store: Store, label: str, name: str, field: str, edit: Callable[..., Document], tip: str
+) -> NumberSlider:
+    slider = NumberSlider(label, name, tip)
+    slider.moved.connect(
+        lambda value: store.edit(
+            f"Change {label}", lambda document: edit(document, **{field: value}), gesture=name
+        )
+    )
+    slider.settled.connect(store.end_gesture)
+    slider.refused.connect(lambda reason: store.report(UserError(reason)))
+    return slider
