@@ -58,7 +58,8 @@ def reading(write: Writer, location: str, columns: Sequence[Column], is_cleaned:
                 guards.append(write("assign", values, write("unguard", values)))
         if guards:
             lines += ["# Text that a spreadsheet would run was written after an apostrophe.", *guards]
-    lines.append(write("floats"))
+    if write.computes:
+        lines.append(write("floats"))
     for values in (write.column(column.name) for column in columns if column.kind == "date"):
         lines.append(write("assign", values, write("days", values)))
     return "\n".join(lines)

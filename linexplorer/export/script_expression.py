@@ -68,6 +68,9 @@ class Translator:
         )
 
     def _code(self, node: Node) -> Code:
+        self.write.computes |= isinstance(node, Call) or (
+            isinstance(node, Binary) and node.operator in _BINDING
+        )
         match node:
             case Number(value):
                 return self._constant(value)

@@ -55,6 +55,8 @@ class Writer:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.used: set[str] = set()
+        self.computes = False
+        """Whether there is arithmetic, in which a column read as integers could overflow."""
 
     def __call__(self, phrase: str, *parts: object) -> str:
         self.used.add(phrase)
@@ -83,9 +85,10 @@ PYTHON = Language(
         **{name: f"{{}}.{name}()" for name in ("mean", "median", "sum", "min", "max")},
         **{
             name: f"dates({{}}).{name}.astype(float)"
-            for name in ("year", "quarter", "month", "day", "dayofyear", "hour", "minute")
+            for name in ("year", "quarter", "month", "day", "hour", "minute")
         },
-        "weekday": "(dates({}).dayofweek + 1.0)",
+        "dayofyear": "dates({}).day_of_year.astype(float)",
+        "weekday": "(dates({}).day_of_week + 1.0)",
         "dates": "",
         "sd": "{}.std()",
         "round": "np.round({0}, {1})",

@@ -13,14 +13,17 @@ _STATSMODELS = "import statsmodels.api as sm"
 def python_fit(recipe: Recipe) -> tuple[list[str], list[str]]:
     """The imports, and paragraphs of code."""
     spec = recipe.fit.spec
-    terms = "Z" if recipe.rescaled or recipe.left_out else "X"
+    terms = recipe.terms
     if recipe.lam or spec.model in QUANTILES or recipe.fit.n_classes > 2:
         convention = recipe.convention(scikit_learn)
         imports = [f"from sklearn.linear_model import {convention.function}"]
+        arguments = convention.keywords
+        if precision := _precision(recipe):
+            arguments = f"\n    {arguments},\n    {precision},\n"
         weights = ", sample_weight=weights" if spec.weights else ""
         fitting = [
             *[f"# {recipe.objective}"] * bool(recipe.lam),
-            f"model = {convention.function}({convention.keywords}{_precision(recipe)})",
+            f"model = {convention.function}({arguments})",
             f"model.fit({terms}, y{weights})",
         ]
         if recipe.fit.n_classes > 2:
@@ -33,12 +36,7 @@ def python_fit(recipe: Recipe) -> tuple[list[str], list[str]]:
             fitting.append(f"slopes = pd.Series(model.coef_{first}, {terms}.columns)")
     else:
         imports = [] if recipe.dependent else [_STATSMODELS]
-        design = f"np.column_stack([np.ones(len(y)), {terms}])" if spec.intercept else f"{terms}.to_numpy()"
-        fitting = [f"design = {design}", *_unpenalised(recipe)]
-        if spec.intercept:
-            fitting.append(f"intercept, slopes = estimates[0], pd.Series(estimates[1:], {terms}.columns)")
-        else:
-            fitting.append(f"slopes = pd.Series(estimates, {terms}.columns)")
+        fitting = list(_smallest(recipe) if recipe.dependent else _unpenalised(recipe, terms))
     parts = (_scaling(recipe), fitting, _unscaling(recipe), _printing(recipe))
     return imports, [text for part in parts if (text := "\n".join(part))]
 
@@ -64,14 +62,20 @@ def _scaling(recipe: Recipe) -> Iterator[str]:
         yield f"Z = {'Z' if recipe.rescaled else 'X'}.drop(columns={PYTHON.texts(recipe.left_out)})"
 
 
-def _unpenalised(recipe: Recipe) -> Iterator[str]:
+def _smallest(recipe: Recipe) -> Iterator[str]:
+    spec, terms = recipe.fit.spec, recipe.terms
+    yield "# Some terms depend exactly on others. Of the answers that fit, this is the smallest."
+    yield f"design = np.column_stack([np.ones(len(y)), {terms}])" if spec.intercept else f"design = {terms}"
+    if spec.weights:
+        yield "design, y = design * np.sqrt(weights.to_numpy())[:, None], y * np.sqrt(weights)"
+    estimates = "intercept, *slopes" if spec.intercept else "slopes"
+    yield f"{estimates} = np.linalg.lstsq(design, y, rcond={RANK_TOLERANCE})[0]"
+    yield f"slopes = pd.Series(slopes, {terms}.columns)"
+
+
+def _unpenalised(recipe: Recipe, terms: str) -> Iterator[str]:
     spec = recipe.fit.spec
-    if recipe.dependent:
-        yield "# Some terms depend exactly on others. Of the answers that fit, this is the smallest."
-        if spec.weights:
-            yield "design, y = design * np.sqrt(weights.to_numpy())[:, None], y * np.sqrt(weights)"
-        yield f"estimates = np.linalg.lstsq(design, y, rcond={RANK_TOLERANCE})[0]"
-        return
+    data = f"y, sm.add_constant({terms})" if spec.intercept else f"y, {terms}"
     if spec.model in M_ESTIMATES:
         if spec.weights:
             recipe.refuse("statsmodels' RLM takes no row weights. An R script can do it")
@@ -79,14 +83,18 @@ def _unpenalised(recipe: Recipe) -> Iterator[str]:
         tolerance = 1e-11 * max(abs(recipe.linear.intercepts[0]), recipe.fit.target_deviation)
         yield "# linexplorer's scale is median|r| / 0.6745, where statsmodels divides by 0.67448975..."
         yield f"norm = sm.robust.norms.{norm} * 0.6744897501960817 / 0.6745)"
-        yield f'model = sm.RLM(y, design, norm).fit(conv="coefs", tol={tolerance:.0e}, maxiter=5000)'
+        yield f'model = sm.RLM({data}, norm).fit(conv="coefs", tol={tolerance:.0e}, maxiter=5000)'
         yield 'assert model.fit_history["iteration"] < 5000, "The fit has not converged."'
     elif spec.model in SQUARES:
-        yield f"model = sm.{'WLS(y, design, weights)' if spec.weights else 'OLS(y, design)'}.fit()"
+        yield f"model = sm.{f'WLS({data}, weights)' if spec.weights else f'OLS({data})'}.fit()"
     else:
         weights = ", freq_weights=weights" if spec.weights else ""
-        yield f"model = sm.GLM(y, design, sm.families.Binomial(){weights}).fit(tol=1e-10)"
-    yield "estimates = model.params.to_numpy()"
+        yield f"model = sm.GLM({data}, sm.families.Binomial(){weights}).fit(tol=1e-10)"
+    yield (
+        "intercept, slopes = model.params.iloc[0], model.params.iloc[1:]"
+        if spec.intercept
+        else "slopes = model.params"
+    )
 
 
 def _precision(recipe: Recipe) -> str:
@@ -95,15 +103,15 @@ def _precision(recipe: Recipe) -> str:
     if spec.model in QUANTILES:
         return ""
     if spec.model in SQUARES:
-        return ", tol=1e-13, max_iter=10**7" if spec.alpha else ', solver="svd"'
+        return "tol=1e-13, max_iter=10**7" if spec.alpha else 'solver="svd"'
     if recipe.lam and spec.alpha:
         if spec.intercept and not recipe.linear.weights.any():
             recipe.refuse(
                 "scikit-learn stops short of the intercept when every weight is 0. An R script can do it"
             )
-        return ", tol=1e-11, max_iter=10**6, random_state=0"
+        return "tol=1e-11, max_iter=10**6, random_state=0"
     method = "cholesky" if recipe.linear.weights.size <= _MOST_FOR_CHOLESKY else "cg"
-    return f', solver="newton-{method}", tol=1e-12, max_iter=1000'
+    return f'solver="newton-{method}", tol=1e-12, max_iter=1000'
 
 
 def _unscaling(recipe: Recipe) -> Iterator[str]:

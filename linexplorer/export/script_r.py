@@ -12,13 +12,15 @@ from linexplorer.export.script_recipe import M_ESTIMATES, QUANTILES, RANK_TOLERA
 def r_fit(recipe: Recipe) -> tuple[list[str], list[str]]:
     """The imports, of which R needs none, and paragraphs of code."""
     spec = recipe.fit.spec
-    terms = "Z" if recipe.rescaled or recipe.left_out else "X"
+    terms = recipe.terms
     fitting = [f"# {recipe.objective}"] * bool(recipe.lam)
     if recipe.lam and (spec.model == "logistic" or (spec.model in SQUARES and spec.alpha)):
         fitting += _glmnet(recipe, terms)
-    else:
+    elif recipe.lam or recipe.dependent or spec.model in (*QUANTILES, *M_ESTIMATES):
         fitting.append(f"design <- {f'cbind(1, {terms})' if spec.intercept else terms}")
-        fitting += _quantile(recipe) if spec.model in QUANTILES else _others(recipe)
+        fitting += _quantile(recipe) if spec.model in QUANTILES else _by_matrix(recipe)
+    else:
+        fitting += _by_formula(recipe, f"y ~ {'0 + ' * (not spec.intercept)}{terms}")
     parts = (_scaling(recipe), fitting, _unscaling(recipe), _printing(recipe))
     return [], [text for part in parts if (text := "\n".join(part))]
 
@@ -60,7 +62,8 @@ def _glmnet(recipe: Recipe, terms: str) -> Iterator[str]:
         recipe.refuse("glmnet needs a target that varies")
     is_lone = len(fit.terms.names) - len(recipe.left_out) == 1
     yield "model <- glmnet::glmnet(" + "  # which needs two columns" * is_lone
-    yield f"    {f'cbind({terms}, 0)' if is_lone else terms}, y, {'weights = weights, ' * bool(spec.weights)}thresh = 1e-20, maxit = 1e8,"
+    weights = "weights = weights, " * bool(spec.weights)
+    yield f"    {f'cbind({terms}, 0)' if is_lone else terms}, y, {weights}thresh = 1e-20, maxit = 1e8,"
     yield f"    {recipe.convention(glmnet).keywords}\n)"
     yield 'if (model$jerr != 0) stop("The fit has not converged.")'
     estimates = "sapply(coef(model), as.numeric)" if fit.n_classes > 2 else "as.matrix(coef(model))"
@@ -85,33 +88,37 @@ def _quantile(recipe: Recipe) -> Iterator[str]:
     yield "estimates <- cbind(coef(model))"
 
 
-def _others(recipe: Recipe) -> Iterator[str]:
+def _by_matrix(recipe: Recipe) -> Iterator[str]:
     spec = recipe.fit.spec
-    weights = ", weights = weights" if spec.weights else ""
-    if recipe.lam or recipe.dependent:
-        if spec.weights:
-            yield "design <- design * sqrt(weights)\ny <- y * sqrt(weights)"
-        if recipe.dependent:
-            yield "# Some terms depend exactly on others. Of the answers that fit, this is the smallest."
-            yield f"estimates <- MASS::ginv(design, tol = {RANK_TOLERANCE}) %*% y"
-            return
+    if spec.model in M_ESTIMATES:
+        weights = ', weights = weights, wt.method = "case"' * bool(spec.weights)
+        yield f"model <- MASS::rlm(design, y{weights}, psi = MASS::psi.{spec.model}, acc = 1e-11, maxit = 5000)"
+        yield 'if (!model$converged) stop("The fit has not converged.")'
+    elif spec.weights:
+        yield "design <- design * sqrt(weights)\ny <- y * sqrt(weights)"
+    if recipe.dependent:
+        yield "# Some terms depend exactly on others. Of the answers that fit, this is the smallest."
+        yield f"estimates <- MASS::ginv(design, tol = {RANK_TOLERANCE}) %*% y"
+        return
+    if recipe.lam:
         yield "# The squared error on a made-up row is a term's ridge penalty."
         yield _penalty_rows(recipe, f"sqrt({recipe.lam!r})")
         yield "model <- lm.fit(rbind(design, penalty), c(y, numeric(nrow(penalty))), tol = 0)"
-    elif spec.model in SQUARES:
-        yield f"model <- lm(y ~ 0 + design{weights}{', tol = 0' * recipe.rescaled})"
-    elif spec.model in M_ESTIMATES:
-        weights += ', wt.method = "case"' * bool(weights)
-        yield f"model <- MASS::rlm(design, y{weights}, psi = MASS::psi.{spec.model}, acc = 1e-11, maxit = 5000)"
-        yield 'if (!model$converged) stop("The fit has not converged.")'
-    elif recipe.fit.n_classes == 2:
-        family = "quasibinomial" if weights else "binomial"  # which takes weights that are not whole
-        yield f"model <- glm(y ~ 0 + design, {family}{weights}, epsilon = 1e-12, maxit = 100)"
-    else:
-        yield f"model <- nnet::multinom(\n    y ~ 0 + design{weights},"
+    yield "estimates <- cbind(coef(model))"
+
+
+def _by_formula(recipe: Recipe, formula: str) -> Iterator[str]:
+    weights = ", weights = weights" * bool(recipe.fit.spec.weights)
+    if recipe.fit.n_classes > 2:
+        yield f"model <- nnet::multinom(\n    {formula}{weights},"
         yield "    reltol = 0, abstol = 0, maxit = 1e5, MaxNWts = 1e6, trace = FALSE\n)"
         yield "estimates <- cbind(0, t(coef(model)))"
         return
+    if recipe.fit.spec.model in SQUARES:
+        yield f"model <- lm({formula}{weights}{', tol = 0' * recipe.rescaled})"
+    else:
+        family = "quasibinomial" if weights else "binomial"  # which takes weights that are not whole
+        yield f"model <- glm({formula}, {family}{weights}, epsilon = 1e-12, maxit = 100)"
     yield "estimates <- cbind(coef(model))"
 
 

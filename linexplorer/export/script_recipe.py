@@ -39,6 +39,11 @@ class Recipe:
     dependent: bool
 
     @property
+    def terms(self) -> str:
+        """The script's name for what the library is given."""
+        return "Z" if self.rescaled or self.left_out else "X"
+
+    @property
     def scaled(self) -> bool:
         return self.rescaled and (self.fit.spec.standardize or not self.lam)
 

@@ -17,6 +17,8 @@ def terms_code(fit: Fit, table: Dataset, write: Writer) -> str:
     language, level = write.language, Translator(write, table).level
     columns, terms = fit.terms.columns, fit.terms.design.terms
 
+    write.computes |= bool(fit.spec.weights) or any(len(term) > 1 for term in terms)
+
     def values(term: Term) -> str:
         parts = []
         for (source, code), power in Counter(term).items():
