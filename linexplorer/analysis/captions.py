@@ -41,13 +41,20 @@ def fill_in(caption: str, text_of: Callable[[str], str]) -> str:
 
 def filled_caption(results: Results, cache: Cache | None = None, progress: Progress = unwatched) -> str:
     caption = results.document.caption
-    numbers = live_numbers(results, cache or Cache(), progress) if _PLACEHOLDER.search(caption) else {}
+    numbers = (
+        live_numbers(results, cache or Cache(), progress, caption) if _PLACEHOLDER.search(caption) else {}
+    )
     return fill_in(caption, lambda name: numbers[name].text if name in numbers else MISSING)
 
 
-def live_numbers(results: Results, cache: Cache, progress: Progress = unwatched) -> dict[str, LiveNumber]:
-    """All that this scene has, by name. It may pass over the rows, so it belongs on a worker."""
-    numbers = dict(_of_scene(results, cache, progress))
+def live_numbers(
+    results: Results, cache: Cache, progress: Progress = unwatched, caption: str = ""
+) -> dict[str, LiveNumber]:
+    """All that this scene has, by name. It may pass over the rows, so it belongs on a worker.
+
+    Given a caption, it skips the numbers that need further fits unless the caption names them.
+    """
+    numbers = dict(_of_scene(results, cache, progress, caption))
     scopes = {
         "": ("", results.fit),
         "all.": ("With the flagged rows: ", results.fit and results.fit.with_flagged),
@@ -100,11 +107,15 @@ def _of_weights(fit: Fit) -> Named:
         yield f"weight[{name}]", LiveNumber(f"Weight of {name}", readable(weight))
 
 
-def _of_scene(results: Results, cache: Cache, progress: Progress) -> Named:
+def _of_scene(results: Results, cache: Cache, progress: Progress, caption: str) -> Named:
+    def wanted(*prefixes: str) -> bool:
+        return not caption or any(f"{{{prefix}." in caption for prefix in prefixes)
+
     yield "flagged", LiveNumber("Flagged rows", readable(results.rows.flagged.count))
-    spread = spread_of_draws(results, cache, progress)
-    yield "draws.spread", LiveNumber("Spread of the fit between draws", readable(spread, 3))
-    if match := contest(results, cache, progress):
+    if wanted("draws"):
+        spread = spread_of_draws(results, cache, progress)
+        yield "draws.spread", LiveNumber("Spread of the fit between draws", readable(spread, 3))
+    if wanted("your", "best") and (match := contest(results, cache, progress)):
         yield "your.loss", LiveNumber(f"Your line: {match.title}", readable(match.loss))
         yield "your.accuracy", LiveNumber("Your line: accuracy", STATISTICS["accuracy"].text(match.accuracy))
         yield "best.loss", LiveNumber(f"The best line: {match.title}", readable(match.best_loss))

@@ -13,6 +13,8 @@ from linexplorer.analysis.your_line import axis_predictors, can_guess, guess_of
 from linexplorer.arrays import Floats
 from linexplorer.data.dataset import Dataset
 
+_PROBE_ROWS = 2_000
+
 
 @dataclass(frozen=True)
 class Boundary:
@@ -76,14 +78,14 @@ def boundary_of(results: Results) -> Boundary | None:
 
 
 def probe_of(results: Results) -> Point:
-    """Until the user moves it, it is three quarters of the way along the data on each axis."""
+    """Until the user moves it, it is three quarters of the way along the first rows on each axis."""
     document = results.document
     chosen = dict(document.display.probe)
 
     def along(name: str) -> float:
         if name in chosen:
             return chosen[name]
-        values = results.table[name].values[results.rows.shown.mask]
+        values = results.table[name].values[np.flatnonzero(results.rows.shown.mask)[:_PROBE_ROWS]]
         values = values[np.isfinite(values)]
         return float(0.25 * values.min() + 0.75 * values.max()) if len(values) else 5.0
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from linexplorer.analysis.results import Fit
 from linexplorer.arrays import Floats
-from linexplorer.engine.m_estimate import Bisquare, Huber
 
 
 def residual_loss(model: str, residuals: Floats, scale: float = 1.0, tau: float = 0.5) -> Floats:
     """Huber's and the bisquare equal r² near 0, and bend at a multiple of `scale`."""
+    from linexplorer.engine.m_estimate import Bisquare, Huber
+
     sizes: Floats = np.abs(residuals)
     match model:
         case "lad":

@@ -8,8 +8,10 @@ from linexplorer.analysis.document import Document
 from linexplorer.analysis.results import Results
 from linexplorer.analysis.table_edits import add_row, columns_in_use, own_columns, set_cells
 from linexplorer.data.dataset import Dataset
-from linexplorer.data.kinds import as_category
 from linexplorer.feedback import UserError
+
+_OTHER_CLASS = 10
+"""Further than any two rows of one class can be apart."""
 
 
 def move_point(document: Document, table: Dataset, row: int, cells: Mapping[str, str]) -> Document:
@@ -41,12 +43,14 @@ def _nearest_row(results: Results, cells: Mapping[str, str]) -> int:
     remoteness = np.zeros(len(rows))
     for name, text in cells.items():
         column = results.table[name]
-        if column.kind == "number" and name != results.document.class_:
-            offsets = np.abs(column.values[rows] - float(text))
+        values = column.values[rows]
+        if not column.is_numeric:
+            remoteness += _OTHER_CLASS * (
+                values != (column.levels.index(text) if text in column.levels else -1)
+            )
+        elif column.kind == "number" and text:
+            offsets = np.abs(values - float(text))
             known = np.isfinite(offsets)
-            remoteness += np.where(known, offsets / (offsets.max(initial=0, where=known) or 1), 1)
-        elif column.kind != "date":
-            column = as_category(column)
-            code = column.levels.index(text) if text in column.levels else -1
-            remoteness += 10 * (column.values[rows] != code)
+            shares = np.where(known, offsets / (offsets.max(initial=0, where=known) or 1), 1)
+            remoteness += _OTHER_CLASS * (shares > 0) if name == results.document.class_ else shares
     return int(rows[remoteness.argmin()])

@@ -18,9 +18,10 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
 
 from linexplorer.plots.theme import HIGH_CONTRAST
 from linexplorer.ui.appearance import theme_of
-from linexplorer.ui.panels.classroom_bar import small_button, switch_fit
+from linexplorer.ui.panels.line_row import switch_fit
 from linexplorer.ui.panels.scene_bar import step_scene
 from linexplorer.ui.preferences import preferences
+from linexplorer.ui.widgets.control_row import small_button
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 

@@ -19,7 +19,8 @@ from linexplorer.ui.canvas.gestures import Tool
 from linexplorer.ui.commands.command import Command
 from linexplorer.ui.commands.viewing import tool_command
 from linexplorer.ui.dialogs.paths import ask_open_path
-from linexplorer.ui.panels.classroom_bar import draw_again, remove_your_line, switch_fit
+from linexplorer.ui.panels.classroom_bar import draw_again
+from linexplorer.ui.panels.line_row import remove_your_line, switch_fit
 from linexplorer.ui.panels.scene_bar import can_step, step_scene
 from linexplorer.ui.panels.show_form import RESIDUALS, figure_choices
 from linexplorer.ui.widgets.text import menu_text

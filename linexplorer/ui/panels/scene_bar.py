@@ -4,12 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from linexplorer.ui.panels.classroom_bar import small_button
 from linexplorer.ui.store import Store
+from linexplorer.ui.widgets.control_row import small_button
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
-_MOST_LINES = 6
+_MOST_LINES = 8
+_MOST_LETTERS = 2_000
 
 
 def can_step(store: Store, by: int) -> bool:
@@ -28,6 +29,7 @@ class SceneBar(QWidget):
         self._template: str | None = None
         self.caption = having(plain_label(wrap=True), objectName="caption", accessibleName="Caption")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.steps = QWidget()
         self._count = having(
             plain_label(muted=True), objectName="scene number", alignment=Qt.AlignmentFlag.AlignCenter
@@ -78,7 +80,7 @@ class SceneBar(QWidget):
             from linexplorer.analysis.captions import fill_in
 
             text = fill_in(text, lambda _: "…")
-        self.caption.setText(text)
+        self.caption.setText(text[:_MOST_LETTERS])
 
     def _fill_in(self) -> None:
         store, results = self.store, self.store.results
@@ -99,6 +101,6 @@ class SceneBar(QWidget):
         )
 
     def _show(self, text: str) -> None:
-        self.caption.setText(text)
+        self.caption.setText(text[:_MOST_LETTERS])
         # Within a scene it only grows, or the plot would shake as the numbers change their lengths.
         self.fit_caption(least=self.caption.height())
