@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linexplorer.analysis.formatting import counted, readable
+from linexplorer.analysis.formatting import counted, readable, readable_cell
 from linexplorer.arrays import Floats, Mask
-from linexplorer.data.column import Column, date_text
+from linexplorer.data.column import Column
 from linexplorer.data.summary import Summary, summarise
 
 MOST_BARS = 40
@@ -26,7 +26,14 @@ class Overview:
         return int(self.counts.sum()) if self.summary.kind in ("number", "date") else self.summary.count
 
     def value_text(self, value: float) -> str:
-        return date_text(value) if self.summary.kind == "date" else readable(value)
+        summary = self.summary
+        if summary.kind == "number":
+            if abs(value) < 1e3:
+                return readable(value)
+            value = np.rint(value)
+        return readable_cell(
+            Column(summary.name, summary.kind, np.array([value])), 0
+        )  # a year is not grouped
 
     @property
     def text(self) -> str:
@@ -36,7 +43,7 @@ class Overview:
         if summary.min is None or summary.max is None or summary.mean is None:
             return "no values"
         span = f"{self.value_text(summary.min)} to {self.value_text(summary.max)}"
-        return span if summary.kind == "date" else f"{span}, mean {readable(summary.mean)}"
+        return span if summary.kind == "date" else f"{span}, mean {self.value_text(summary.mean)}"
 
 
 def overview_of(column: Column, rows: Mask) -> Overview:
@@ -54,7 +61,9 @@ def overview_of(column: Column, rows: Mask) -> Overview:
     if len(codes) > MOST_BARS:
         codes = codes[np.argsort(-counts[codes], kind="stable")[:MOST_BARS]]
     labels = tuple(column.levels[code] for code in codes.tolist())
-    return Overview(summary, np.arange(len(codes) + 1) - 0.5, counts[codes].astype(float), labels)
+    return Overview(
+        summary, np.arange(-0.5, len(codes), dtype=np.float64), counts[codes].astype(float), labels
+    )
 
 
 def _edges(values: Floats, low: float, high: float) -> Floats:

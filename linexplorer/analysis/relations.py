@@ -69,7 +69,7 @@ def relation(first: Column, second: Column, rows: Mask) -> Relation | None:
 
 
 def _unit(values: Floats) -> Floats:
-    centred = values - values.mean()
+    centred: Floats = values - values.mean()
     centred /= max(centred.max(), -centred.min())  # so that the squares neither overflow nor vanish
     centred /= np.sqrt(centred @ centred)
     return centred

@@ -117,9 +117,32 @@ def rename_column(document: Document, table: Dataset, old: str, new: str) -> Doc
         document = _shape(
             document, names=tuple({**dict(document.shaping.names), own.index(old): new}.items())
         )
-    return map_columns(
-        document, lambda name: new if name == old else name, lambda text: rename_in(text, old, new)
+    return renamed(document, {old: new})
+
+
+def renamed(document: Document, names: Mapping[str, str]) -> Document:
+    """With each mention of an old name changed to the new one."""
+
+    def name(old: str) -> str:
+        return names.get(old, old)
+
+    def in_text(text: str) -> str:
+        # By way of names that no column has, in case two have traded theirs.
+        changing = [old for old in columns_used(text) if old in names]
+        for old in changing:
+            text = rename_in(text, old, f"\0{old}")
+        for old in changing:
+            text = rename_in(text, f"\0{old}", names[old])
+        return text
+
+    # These only remember a column, and are ignored once it is gone, so they are no use of it.
+    display, guess = document.display, document.guess
+    document = edits.set_display(
+        replace(document, guess=guess and replace(guess, columns=tuple(map(name, guess.columns)))),
+        probe=tuple((name(column), value) for column, value in display.probe),
+        extents=tuple((name(column), low, high) for column, low, high in display.extents),
     )
+    return map_columns(document, name, in_text)
 
 
 def columns_in_use(document: Document) -> set[str]:
@@ -146,7 +169,7 @@ def columns_named(document: Document) -> set[str]:
 
 
 def map_columns(document: Document, name: Callable[[str], str], in_text: Callable[[str], str]) -> Document:
-    """The one list of the places where a Document names a column."""
+    """The one list of the places where a Document uses a column."""
 
     def text(expression: str) -> str:
         return expression and in_text(expression)

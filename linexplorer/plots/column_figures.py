@@ -81,7 +81,9 @@ def _relations(results: Results, cache: Cache, progress: Progress) -> Plot:
     if not ranked:
         raise UserError("No column varies with the target.")
     bars = _bars(
-        np.arange(len(ranked) + 1) - 0.5, np.array([abs(found.value) for _, found in ranked]), "point"
+        np.arange(-0.5, len(ranked), dtype=np.float64),
+        np.array([abs(found.value) for _, found in ranked]),
+        "point",
     )
     labels = tuple(f"{name}  ({found.symbol} = {readable(found.value, 2)})" for name, found in ranked)
     return Plot(

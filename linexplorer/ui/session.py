@@ -102,7 +102,9 @@ class Session(QObject):
     def save_to(self, path: Path, then: Callback = _nothing) -> None:
         if self._after_saving is not None:
             number = self._projects_opened
-            self._after_saving.append(lambda: number == self._projects_opened and self.save_to(path, then))
+            self._after_saving.append(
+                lambda: self.save_to(path, then) if number == self._projects_opened else None
+            )
             return
         store, project = self.store, self.store.project
         waiting = self._after_saving = [then]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from linexplorer.analysis import edits
+from linexplorer.analysis.document import Document
 from linexplorer.analysis.transforms import TRANSFORMS
 from linexplorer.data.column import Kind
 from linexplorer.data.kinds import few_values, looks_like_id
@@ -76,7 +77,7 @@ def column_commands(window: "MainWindow") -> Iterator[Command]:
         "Data",
         0,
         partial(act.write_formula, store, window),
-        ["Ctrl+Shift+N"],
+        ["Ctrl+Shift+F"],
     )
     yield Command("formulas", "F&ormulas", "Data", 0, items=formulas, enabled=has_formulas)
     yield Command("column", "&Column", "Data", 0, items=menu_items, enabled=lambda: bool(current()))
@@ -113,7 +114,10 @@ def _of_column(window: "MainWindow", name: str) -> Iterator[Command]:
 
     def display(field: str, text: str) -> Command:
         is_on = getattr(store.document.display, field) == name
-        change = partial(edits.set_display, **{field: "" if is_on else name})
+
+        def change(document: Document) -> Document:
+            return edits.set_display(document, **{field: "" if is_on else name})
+
         return Command(
             field, text, run=partial(store.edit, f"Change {field.title()}", change), checked=lambda: is_on
         )

@@ -119,7 +119,7 @@ def _rereading(window: "MainWindow") -> Iterator[Command]:
         if not known.path or known.stamp_now():
             return known
         path = ask_open_path(window, f"Where is {known.name} now?", TABLES)
-        return path and replace(known, path=str(path))
+        return replace(known, path=str(path)) if path else None
 
     def reload() -> None:
         if found := located():
@@ -145,7 +145,7 @@ def _rereading(window: "MainWindow") -> Iterator[Command]:
     window.centre.insertWidget(0, watch)
     watch.check()
     yield Command(
-        "reload", "Re&load Source", "File", 5, reload, ["F5", "Ctrl+R"], enabled=lambda: bool(source().path)
+        "reload", "Re&load Source", "File", 5, reload, ["Ctrl+R"], enabled=lambda: bool(source().path)
     )
     yield Command(
         "import_options", "&Import Options…", "File", 5, change_options, enabled=lambda: source().can_be_read

@@ -61,11 +61,9 @@ def commands(window: "MainWindow") -> Iterator[Command]:
     yield Command("add_row", "&Add Row", "Data", 20, partial(_add_row, window), ["Ctrl+Return", "Insert"])
     yield Command("delete_rows", "&Delete Selected Rows", "Data", 20, delete, ["Del"], enabled=has_selection)
     yield Command(
-        "keep_only", "&Keep Only the Selection", "Data", 30, keep_only, ["Ctrl+K"], enabled=has_selection
+        "keep_only", "&Keep Only the Selection", "Data", 30, keep_only, ["K"], enabled=has_selection
     )
-    yield Command(
-        "hide_rows", "&Hide the Selection", "Data", 30, hide, ["Ctrl+Shift+K"], enabled=has_selection
-    )
+    yield Command("hide_rows", "&Hide the Selection", "Data", 30, hide, ["Shift+K"], enabled=has_selection)
     yield Command(
         "show_hidden",
         "&Show Hidden Rows",
@@ -130,7 +128,6 @@ def _paste(window: "MainWindow") -> None:
         paste_as_table(window)
         return
     text, table, document = clipboard_text(), store.table, store.document
-    # Only as far as the next column of results, so that no cell lands out of sight of its neighbours.
     names = [field.column and field.column.name for field in view.rows.fields[index.column() :]]
     rows = view.rows.order[index.row() : index.row() + MOST_PASTED_CELLS].tolist()
 

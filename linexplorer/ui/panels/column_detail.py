@@ -106,7 +106,7 @@ class ColumnDetail(QWidget):
         store, overview = self._store, self._shown[1]
         store.errands.withdraw(id(self))
         if overview is None or how is None or not self.isEnabled():
-            self.view.set_figure(overview and histogram(overview, notes=_notes(overview)))
+            self.view.set_figure(histogram(overview, notes=_notes(overview)) if overview else None)
             return
         results, formula, usable = store.results, how.formula(self._name), overview.usable
         store.errands.submit(

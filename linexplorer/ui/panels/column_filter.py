@@ -50,6 +50,10 @@ def _facet(table: Dataset, name: str, by_levels: bool | None) -> _Facet:
     return _Facet({label: count for label, count in pairs if count})
 
 
+def _exact(value: float) -> str:
+    return f"{value:,}".removesuffix(".0") if abs(value) >= 1e4 else number_text(value)
+
+
 class ColumnFilter(QWidget):
     removed = Signal()
 
@@ -145,7 +149,7 @@ class ColumnFilter(QWidget):
         summary = overview.summary
         shares = np.interp(ends, overview.edges[[0, -1]], (0, 1)).tolist()
         self.slider.show_range(overview.counts, shares if len(overview.counts) else [0.0, 1.0])
-        write = date_text if summary.kind == "date" else number_text
+        write = date_text if summary.kind == "date" else _exact
         for box, end, limit in zip(self.boxes, ends, (summary.min, summary.max), strict=True):
             box.setPlaceholderText("" if limit is None else overview.value_text(limit))
             if not box.isModified():

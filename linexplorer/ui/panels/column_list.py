@@ -26,7 +26,7 @@ _HEADINGS = (
     Cell("Summary", tip="The range and mean, or the labels, of the rows that pass the filter."),
 )
 _NAME, _KIND, _GAPS, _HISTOGRAM, _RELATION, _SUMMARY = range(6)
-_WIDTHS_IN_DIGITS = (18, 10, 8, 12, 10)
+_WIDTHS_IN_DIGITS = (17, 10, 7, 10, 9)
 
 
 class ColumnList(TextTable):

@@ -1,6 +1,7 @@
 """The Columns tab: every column at a glance, ranked by its relation to the target, and one in detail."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QToolButton, QVBoxLayout
@@ -40,10 +41,8 @@ class ColumnsTab(LiveWidget):
         tools.addWidget(self.ranked)
         for role in ("X", "Y"):
             tools.addWidget(
-                _tool(
-                    f"On {role}", f"Put this column on the {role} axis", lambda role=role: self._use_as(role)
-                )
-            )  # type: ignore[misc]
+                _tool(f"On {role}", f"Put this column on the {role} axis", partial(self._use_as, role))
+            )
         tools.addWidget(
             _tool(
                 "Matrix…", "Show the scatter matrix", lambda: column_actions.show_scatter_matrix(store, self)
@@ -57,8 +56,8 @@ class ColumnsTab(LiveWidget):
         left.addWidget(self.list)
         layout = having(QHBoxLayout(self), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(left, 6)
-        layout.addWidget(self.detail, 5)
+        layout.addLayout(left, 4)
+        layout.addWidget(self.detail, 3)
         self.setMinimumSize(1, 1)  # or opening the tab could enlarge the window
         self.search.textChanged.connect(self._list)
         self.ranked.toggled.connect(self._reorder)
@@ -109,7 +108,8 @@ class ColumnsTab(LiveWidget):
 
     def _reorder(self) -> None:
         self._list()
-        self.list.selectRow(0)
+        if self.list.relations is not None:
+            self.list.selectRow(0)
 
     def _list(self) -> None:
         table, text = self.store.table, self.search.text().casefold()
@@ -126,7 +126,7 @@ class ColumnsTab(LiveWidget):
 
     def _show_current(self) -> None:
         column = self.list.current
-        self.detail.show_column(column, column and self.list.overview(column))
+        self.detail.show_column(column, self.list.overview(column) if column else None)
         self.list.summarise_visible()
 
     def _use_as(self, role: str) -> None:
