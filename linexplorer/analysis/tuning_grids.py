@@ -35,7 +35,8 @@ def random_pairs(
 ) -> tuple[Floats, Floats]:
     """Values of λ, even in their logarithms between the ends of `within` or of the data's range, and mixes."""
     grids = [
-        lambdas_for(fit, solver, replace(fit.spec.settings, alpha=alpha), progress) for alpha in (0.1, 1)
+        lambdas_for(fit, solver, replace(fit.spec.settings, lam=0.0, alpha=alpha), progress)
+        for alpha in (0.1, 1)
     ]
     ends = [lam for lam in within if lam > 0] or np.concatenate(grids).tolist()
     count, random = 2 * len(grids[0]), np.random.default_rng(seed)

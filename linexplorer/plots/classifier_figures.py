@@ -15,7 +15,7 @@ from linexplorer.analysis.row_values import distances as distances_of
 from linexplorer.engine import judging
 from linexplorer.feedback import Progress, UserError, portion
 from linexplorer.plots.axes import JITTER, jitter, widened
-from linexplorer.plots.plot import Axis, Curve, Labels, Layer, Plot, Points, PointStyle, Rule, Shading
+from linexplorer.plots.plot import Axis, Colour, Curve, Labels, Layer, Plot, Points, PointStyle, Rule, Shading
 from linexplorer.plots.projections import rows_plot
 from linexplorer.plots.regions import class_colours
 
@@ -33,7 +33,7 @@ def confusion_matrix(results: Results, cache: Cache, progress: Progress, on: On)
         Shading(
             span, span, ("fit", 0), np.eye(size, dtype=np.intp)[::-1], 0.55 * np.sqrt(shares), smooth=False
         ),
-        Labels(across * 1.0, up * 1.0, texts, anchor="centre"),
+        Labels(across.astype(float), up.astype(float), texts, anchor="centre"),
     )
     return Plot(
         Axis("Predicted", span, levels=counted.classes),
@@ -58,6 +58,7 @@ def roc(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:
         return cache.get(("roc", scored, code), partial(curve, scored, code))
 
     marks: list[Layer] = []
+    curves: list[tuple[str, Colour, judging.Roc | None]]
     if fit.n_classes == 2:
         others = [other for other in rivals(results, fit)[1:] if other.spec.drawn]
         curves = [(fit.label if others else "", "fit", cached(judged, 1))]
@@ -83,7 +84,8 @@ def roc(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:
     if not layers:
         raise UserError(f"The {judged.caption} are all of one class, so there is no ROC curve.")
     axes = Axis("False positive rate", _SHARES), Axis("True positive rate", _SHARES)
-    return Plot(*axes, (_DIAGONAL, *layers, *marks), f"ROC, {judged.caption}")
+    title = f"ROC{', each class against the rest' * (fit.n_classes > 2)}, {judged.caption}"
+    return Plot(*axes, (_DIAGONAL, *layers, *marks), title)
 
 
 def calibration(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:

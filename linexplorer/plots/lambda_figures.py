@@ -106,7 +106,7 @@ def _map_plot(tuning: Tuning, mixes: Floats) -> Plot:
     nearest = ((2 * across) ** 2 + up[:, None] ** 2).argmin(axis=2)
     merit = 1 - np.argsort(np.argsort(tuning.scores)) / len(mixes)
     tried = (PointStyle("muted", label="Tried (stronger shade: less error)", size=0.5),)
-    layers = (
+    layers: tuple[Layer, ...] = (
         Shading(x.span, y.span, (2,), np.zeros_like(nearest), 0.85 * merit[nearest] ** 2, smooth=False),
         Points(tuning.values, mixes, tried),
         *_choices(tuning, mixes),

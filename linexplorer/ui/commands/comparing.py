@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 DIAGNOSTICS = {
     "Residuals": ("residuals", "residual-histogram", "qq"),
     "Spread and leverage": ("scale-location", "leverage"),
-    "Confusion and ROC": ("confusion", "roc", "calibration"),
+    "Confusion matrix": ("confusion", "roc"),
+    "ROC and calibration": ("roc", "calibration"),
     "Distances": ("distances", "leverage"),
     "Learning curve": ("learning-curve",),
     "Weights": ("weight-bars",),

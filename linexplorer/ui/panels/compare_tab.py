@@ -27,7 +27,6 @@ class CompareTab(PacedWidget):
         self.table, self.note = TextTable("comparison"), plain_label(muted=True, wrap=True)
         self.note.setContentsMargins(8, 2, 8, 2)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.selectionModel().currentRowChanged.connect(lambda index: self._choose(index.row()))
         self.table.clicked.connect(self._clicked)
         self.name = having(QLineEdit(), objectName="Fit name", accessibleName="Fit name", maxLength=120)

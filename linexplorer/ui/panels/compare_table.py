@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from linexplorer.analysis.comparison import Compared
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.fitting import fit_label
+from linexplorer.analysis.formatting import counted, listed
+from linexplorer.analysis.spec import Variables
 from linexplorer.analysis.statistics import HEADLINE, Statistic, statistic
 from linexplorer.ui.widgets.cells import Cell
 from linexplorer.ui.widgets.text_table import figure_cell
@@ -34,11 +36,10 @@ def comparison_cells(document: Document, compared: Sequence[Compared]) -> tuple[
     columns = sorted(present, key=lambda column: order.index(column) if column in order else len(order))
     rows = []
     for place, spec in enumerate(document.fits):
-        variables, one = document.variables(spec), found.get(id(spec))
-        label, formula = fit_label(spec), f"{variables.target} on {', '.join(variables.predictors[:40])}"
+        one = found.get(id(spec))
         row = [
             Cell("", str(int(spec.drawn)), ticked=spec.drawn) if place else Cell("active", muted=True),
-            Cell(label, strong=not place),
+            Cell(fit_label(spec), strong=not place),
         ]
         for column in columns:
             value = figures[id(one)].get(column) if one else None
@@ -48,7 +49,7 @@ def comparison_cells(document: Document, compared: Sequence[Compared]) -> tuple[
             scores = [peer for peer in peers if peer is not None]
             least = column in _HELD_OUT.values() and len(scores) > 1 and value == min(scores)
             row.append(figure_cell(column, value, strong=least)._replace(tinted=least))
-        rows.append([*row, Cell(formula, muted=True)])
+        rows.append([*row, _columns_cell(document.variables(spec))])
     return [Cell("Draw"), Cell("Fit"), *map(_heading, columns), Cell("Columns")], rows
 
 
@@ -72,6 +73,13 @@ def comparison_note(document: Document, compared: Sequence[Compared]) -> str:
     return " ".join(
         dict.fromkeys(filter(None, [*notes, first.ground.plan.note, *(one.problem for one in compared)]))
     )
+
+
+def _columns_cell(variables: Variables) -> Cell:
+    names = variables.predictors
+    brief = names[0] if len(names) == 1 else counted(len(names), "column")
+    whole = f"{variables.target} on {listed(list(names), 30)}"
+    return Cell(f"{variables.target} on {brief}", whole, tip=whole, muted=True)
 
 
 def _heading(column: Statistic) -> Cell:

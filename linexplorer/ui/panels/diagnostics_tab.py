@@ -16,7 +16,7 @@ from linexplorer.ui.widgets.form import Form
 from linexplorer.ui.widgets.live import LiveWidget
 from linexplorer.ui.widgets.side_panel import SidePanel, side_by_side
 
-_SCORED = {"residuals", "scale-location", "confusion", "distances"}
+_SCORED = {"residuals", "scale-location", "confusion", "roc", "distances"}
 _FITTED = ("", "Fitted values")
 
 
@@ -25,12 +25,12 @@ class DiagnosticsTab(LiveWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._wanted = {"Show": "", "Rows": "training", "Against": ""}
+        self._wanted = {"Diagnostic": "", "Rows": "training", "Against": ""}
         self._variant: tuple[On, str] | None = None
         self._entries: dict[str, Entry] = {}
         self.form = Form(store)
         self._choosers = {
-            "Show": self._chooser("Show", "Which figures to show."),
+            "Diagnostic": self._chooser("Diagnostic", "Which figures to show."),
             "Rows": self._chooser(
                 "Rows", "The rows to score. Out of fold, each is predicted by a fit to the other folds."
             ),
@@ -44,14 +44,14 @@ class DiagnosticsTab(LiveWidget):
         side_by_side(
             self,
             (SidePanel(12.5, self.form, self.threshold), 0),
-            (self.matrix, 3),
-            *((pane, 2) for pane in self.panes),
+            (self.matrix, 4),
+            *((pane, 3) for pane in self.panes),
         )
         for part in (self.matrix, *self.panes):
             part.hide()
 
     def show_page(self, title: str) -> None:
-        self._want("Show", title)
+        self._want("Diagnostic", title)
 
     def refresh(self) -> None:
         store, results = self.store, self.store.results
@@ -68,12 +68,12 @@ class DiagnosticsTab(LiveWidget):
             self._entries = {entry.name: entry for entry in judging_figures(on, against)}
         applying = [name for name, entry in self._entries.items() if entry.applies(results)]
         pages = {title: names for title, names in DIAGNOSTICS.items() if names[0] in applying}
-        page = pages[self._offer("Show", [(title, title) for title in pages])]
+        page = pages[self._offer("Diagnostic", [(title, title) for title in pages])]
         names = [name for name in page if name in applying and name != "confusion"]
         self.matrix.score_on(on)
         self.matrix.setVisible("confusion" in page)
         if "confusion" in page and results.fit.n_classes > 3:
-            names = names[:1]  # the matrix needs the room
+            names = []  # the matrix needs the room
         for place, pane in enumerate(self.panes):
             if place < len(names):
                 pane.show_entry(self._entries[names[place]])
@@ -86,7 +86,7 @@ class DiagnosticsTab(LiveWidget):
         chooser = Chooser(label, searchable)
         chooser.chosen.connect(lambda value: self._want(label, value))
         chooser.setToolTip(tip)
-        self.form.rows.addRow(label, chooser)
+        self.form.rows.addRow(label.replace("Diagnostic", "Show"), chooser)
         return chooser
 
     def _want(self, label: str, value: str) -> None:

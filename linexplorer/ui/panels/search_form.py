@@ -54,7 +54,7 @@ class SearchForm(Form):
             lambda _: _RULES,
             lambda document: document.search.rule,
             lambda document, rule: tuning.set_search(document, rule=rule),
-            _searches,
+            lambda document: _searches(document) and document.search.method != "validation-set",
             "One standard error takes the simplest model whose error is that close to the least.",
         )
         take = titled_button(
