@@ -3,17 +3,19 @@
 import os
 import warnings
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from PySide6.QtWidgets import QApplication
 
 from linexplorer.analysis.options import Options
 from linexplorer.analysis.request import configured
 from linexplorer.analysis.sources import FIRST_SOURCE, open_source, project_of
+from linexplorer.data.column import Kind
 from linexplorer.data.frames import from_frame
-from linexplorer.data.read_options import ReadOptions
+from linexplorer.data.read_options import ColumnOptions, ReadOptions
 from linexplorer.export.destinations import KINDS, sources_of
 from linexplorer.export.wanted import SKIPPED, Wanted
+from linexplorer.feedback import UserError
 from linexplorer.ui.application import create_application, show_window
 from linexplorer.ui.window import MainWindow
 
@@ -36,15 +38,15 @@ def explore(
     Exports, such as `plot="fit.pdf"`, are written before the window shows.
     Raises `linexplorer.feedback.UserError` for bad input.
     """
-    reading = ReadOptions(
-        **{name: options.pop(name) for name in ReadOptions.__struct_fields__ if name in options}
-    )
+    reading = _reading(options)
     wanted = _exports({field.name: options.pop(field.name, None) for field in fields(Wanted)})
     chosen = _options({**options, "x": x, "y": y})
     source = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     project = (
         open_source(source, reading) if isinstance(data, str | os.PathLike) else project_of(from_frame(data))
     )
+    if not source and reading != ReadOptions():
+        raise UserError("Reading options are for files. A DataFrame's kinds follow its dtypes.")
     wanted.check([source, *sources_of(project)])
     request = configured(project, chosen)
     project = request.project
@@ -56,6 +58,16 @@ def explore(
     if application:
         application.exec()
     return window
+
+
+def _reading(options: dict[str, Any]) -> ReadOptions:
+    """Takes its own keywords out of `options`."""
+    given = {name: options.pop(name) for name in ReadOptions.__struct_fields__ if name in options}
+    for name, kind in (options.pop("kind", None) or {}).items():
+        if kind not in get_args(Kind):
+            raise UserError(f"A column's kind is number, category, text or date, not “{kind}”.")
+        given["columns"] = (*given.get("columns", ()), ColumnOptions(name, kind))
+    return ReadOptions(**given)
 
 
 def _exports(given: dict[str, Any]) -> Wanted:

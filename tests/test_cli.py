@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,8 @@ import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
 
+from linexplorer.analysis.lessons import lessons
+from linexplorer.arguments import parser_for
 from linexplorer.cli import main
 from linexplorer.engine.models import MODELS
 
@@ -27,6 +31,18 @@ def test_every_listed_sample_is_described(capsys):
         assert main(["describe", name, "--json"]) == 0
         described = json.loads(capsys.readouterr().out)
         assert all(0 < column["count"] <= described["rows"] for column in described["columns"])
+
+
+def test_the_lessons_are_listed_too(capsys):
+    assert main(["list"]) == 0
+    listed = [line for line in capsys.readouterr().out.splitlines() if not line.startswith("sample:")]
+    assert listed == [f"lesson:{name}" for name in lessons()] != []
+
+
+def test_every_option_is_in_the_manual():
+    manual = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    helps = "".join(parser_for(command).format_usage() for command in ("", "fit", "predict", "list"))
+    assert set(re.findall(r"--[\w-]+", helps)) - set(re.findall(r"--[\w-]+", manual)) == set()
 
 
 def test_without_x_every_usable_column_but_the_id_is_a_predictor(samples, fit_json):

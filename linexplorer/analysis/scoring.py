@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linexplorer.analysis.formatting import counted, listed
-from linexplorer.analysis.predictor import Predictor, predictions
+from linexplorer.analysis.predictor import Predictor, predicted_columns
 from linexplorer.analysis.recipe import Ingredients, Recipe, Variable
 from linexplorer.analysis.sources import is_table, open_source
 from linexplorer.analysis.statistics import HEADLINE, STATISTICS
-from linexplorer.arrays import Floats, Ints, Mask
+from linexplorer.arrays import Ints, Mask
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.kinds import as_category
@@ -26,13 +26,11 @@ from linexplorer.data.read_options import ColumnOptions, ReadOptions
 from linexplorer.data.reader import read_table
 from linexplorer.data.shaped import shaped
 from linexplorer.engine.design import Design
-from linexplorer.engine.distance import signed_distances
 from linexplorer.engine.problem import Problem
 from linexplorer.engine.scoring import predicted_metrics
-from linexplorer.engine.solution import LinearSolution, Metrics
+from linexplorer.engine.solution import Metrics
 from linexplorer.feedback import Notice, Progress, UserError, portion, unwatched
 
-_BLOCK_ROWS = 32_768
 _MOST_RESPELT = 2_000
 
 
@@ -108,7 +106,15 @@ def score(predictor: Predictor, table: Dataset, progress: Progress = unwatched) 
         raise UserError(" ".join(["No row can be scored.", *(notice.message for notice in notices[:2])]))
     design = Design(tuple(sources), predictor.terms)
     actual = _actual(recipe.target, ingredients)
-    results = _results(predictor, design, actual, np.flatnonzero(usable), portion(progress, 0, 2))
+    results = predicted_columns(
+        solution,
+        recipe.target.levels,
+        design,
+        actual,
+        np.flatnonzero(usable),
+        portion(progress, 0, 2),
+        predictor.fit,
+    )
     results.append(Column("extrapolated", "number", np.where(usable, review.outside, np.nan)))
     if review.wordings:
         results.append(Column("not_scored", "text", review.reasons, tuple(review.wordings)))
@@ -212,51 +218,3 @@ def _actual(target: Variable, ingredients: Ingredients) -> NDArray[Any] | None:
             places = _places(column, target.levels)
             return np.where((places < 0) & (column.values >= 0), 0, places) if target.against_rest else places
     return None
-
-
-def _results(
-    predictor: Predictor, design: Design, actual: NDArray[Any] | None, rows: Ints, progress: Progress
-) -> list[Column]:
-    found: dict[str, Floats] = {}
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        part = rows[start : start + _BLOCK_ROWS]
-        report = portion(progress, start // _BLOCK_ROWS, math.ceil(len(rows) / _BLOCK_ROWS))
-        report(0.0)
-        block = Design(tuple(source[part] for source in design.sources), design.terms)
-        for name, values in _named(predictor, block, None if actual is None else actual[part], report):
-            if name not in found:
-                found[name] = np.full(design.n_rows, np.nan)
-            found[name][part] = values
-    classes = predictor.recipe.target.levels
-    return [
-        Column(name, "category", np.nan_to_num(values, nan=-1).astype(np.int32), classes)
-        if name == "predicted"
-        else Column(name, "number", values)
-        for name, values in found.items()
-    ]
-
-
-def _named(
-    predictor: Predictor, design: Design, actual: NDArray[Any] | None, progress: Progress
-) -> Iterator[tuple[str, Floats]]:
-    """With the names, and in the order, of a fit's own rows."""
-    solution = predictor.solution
-    values = predictions(solution, design, predictor.fit, progress)
-    chances = values.pop("probabilities", None)
-    if solution.n_classes:
-        yield "predicted", values.pop("predicted")
-        if chances is None:
-            yield "probability", np.full(design.n_rows, np.nan)
-        else:
-            yield "probability", chances[:, 1] if solution.n_classes == 2 else chances.max(axis=1)
-    else:
-        yield "fitted", (fitted := values.pop("fitted"))
-        if actual is not None:
-            yield "residual", actual - fitted
-    if isinstance(solution, LinearSolution) and (actual is not None or solution.n_classes == 2):
-        target = np.empty(0) if actual is None else actual
-        yield "signed_distance", signed_distances(solution, design, target)
-    if chances is not None and solution.n_classes > 2:
-        for label, column in zip(predictor.recipe.target.levels, chances.T, strict=True):
-            yield f"probability[{label}]", column
-    yield from values.items()

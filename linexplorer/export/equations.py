@@ -8,6 +8,7 @@ from linexplorer.analysis.predictor import fit_of
 from linexplorer.analysis.results import Fit, Results
 from linexplorer.data.column import number_text
 from linexplorer.export.cell_formulas import Cells, text_literal
+from linexplorer.export.facts import facts
 from linexplorer.export.markup import latex, latex_number, one_line
 from linexplorer.feedback import UserError
 
@@ -76,6 +77,16 @@ def equation_formula(results: Results) -> str:
             f"The formula is longer than the {_MOST_FORMULA_CHARACTERS:,} characters that a cell takes."
         )
     return "\t".join(formulas)
+
+
+def remarks(results: Results, suffix: str) -> str:
+    """What was fitted, as comments to follow the equation in its file. A cell has no room for any."""
+    mark = {".txt": "#", ".tex": "%"}.get(suffix)
+    return (
+        "".join(f"{mark} {title}: {one_line(text)}\n" for title, text in facts(results).items())
+        if mark
+        else ""
+    )
 
 
 def _functions(fit: Fit, names: Sequence[str]) -> Iterator[tuple[str, float, list[tuple[float, str]]]]:

@@ -101,16 +101,18 @@ class Exporter:
         self._write(path, lambda: self.parameters_text(path.suffix.lower(), progress))
 
     def equation(self, path: Path, progress: Progress = unwatched) -> None:
-        self._write(path, lambda: self.equation_text(path.suffix.lower()) + "\n")
+        suffix = path.suffix.lower()
+        self._write(path, lambda: f"{self.equation_text(suffix)}\n{equations.remarks(self.results, suffix)}")
 
     def rows(self, path: Path, progress: Progress = unwatched) -> None:
         listing = self._cache.get("exported rows", lambda: fitted_rows(self.results, portion(progress, 0, 4)))
         write_rows(listing, path, self.sources, lambda share: progress(0.25 + 0.75 * share))
 
-    def script(self, path: Path, progress: Progress = unwatched) -> None:
+    def script(self, path: Path, progress: Progress = unwatched) -> list[Path]:
+        """Returns the script and, where it needs one, the data file beside it."""
         from linexplorer.export.script import write_script
 
-        write_script(self.results, path, self.sources, progress)
+        return write_script(self.results, path, self.sources, progress)
 
     def save(self, path: Path, progress: Progress = unwatched) -> None:
         from linexplorer.analysis.project_file import save_project
@@ -155,7 +157,7 @@ class Exporter:
                 skipped.append(f"{name} was left out. {error}")
         return skipped
 
-    def _all_files(self) -> Iterator[tuple[str, Callable[[Path, Progress], None]]]:
+    def _all_files(self) -> Iterator[tuple[str, Callable[[Path, Progress], object]]]:
         yield from ((f"plot.{form}", self.plot) for form in ("png", "svg", "pdf"))
         for name in self._reported():
             yield from ((f"plot-{name}.{form}", partial(self.plot, name=name)) for form in ("png", "pdf"))

@@ -138,9 +138,10 @@ def _held_out(results: Results) -> str:
     sets, split = results.rows.sets, results.document.split
     if sets is None:
         return ""
+    unflagged = ~results.rows.flagged.mask
     counts = {
-        "validation": np.count_nonzero(sets.validation & ~sets.fitted),
-        "test": np.count_nonzero(sets.test),
+        "validation": np.count_nonzero(sets.validation & ~sets.fitted & unflagged),
+        "test": np.count_nonzero(sets.test & unflagged),
     }
     held = " and ".join(counted(int(count), f"{name} row") for name, count in counts.items() if count)
     how = {"random": f"at random with seed {split.seed}", "time": f"the latest by {split.column}"}

@@ -1,6 +1,6 @@
 """Rows with their results, as CSV or xlsx."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from linexplorer.analysis.atomic import replacing
+from linexplorer.analysis.predictor import predicted_columns, result_column
 from linexplorer.analysis.results import Results
 from linexplorer.analysis.row_values import row_values
 from linexplorer.arrays import Floats, Ints
@@ -47,22 +48,30 @@ def fitted_rows(results: Results, progress: Progress = unwatched) -> Listing:
     table, states = results.table, results.rows
     rows = np.flatnonzero(states.shown.mask)
     columns = [Column("flagged", "number", states.flagged.mask.astype(float))]
-    wanted = row_values(results, with_influence=True)
-    for step, value in enumerate(wanted):
-        values = np.full(table.n_rows, np.nan)
-        values[rows] = value.at(rows, portion(progress, step, len(wanted)))
-        columns.append(
-            Column(value.name, "category", np.nan_to_num(values, nan=-1).astype(np.int32), value.labels)
-            if value.labels
-            else Column(value.name, "number", values)
-        )
+    columns += _results(results, rows, progress)
     if sets := states.sets:
         codes = (sets.validation + 2 * sets.test).astype(np.int32)
         columns.append(Column("set", "category", codes, ("training", "validation", "test")))
-    return listing([*columns, flag_reasons(results)], table, rows)
+    return listing([*columns, _flag_reasons(results)], table, rows)
 
 
-def flag_reasons(results: Results) -> Column:
+def _results(results: Results, rows: Ints, progress: Progress) -> Iterator[Column]:
+    fit = results.fit
+    if fit and fit.linear is None:
+        # Such a model predicts slowly, so one pass gives every column.
+        rows, target = rows[fit.terms.predictable[rows]], fit.target
+        yield from predicted_columns(
+            fit.solution, target.classes, fit.terms.design, target.values, rows, progress
+        )
+        return
+    wanted = row_values(results, with_influence=True)
+    for step, value in enumerate(wanted):
+        values = np.full(results.table.n_rows, np.nan)
+        values[rows] = value.at(rows, portion(progress, step, len(wanted)))
+        yield result_column(value.name, values, value.labels)
+
+
+def _flag_reasons(results: Results) -> Column:
     document, flagged = results.document, results.rows.flagged.mask
     codes = np.where(flagged, len(document.flags), -1).astype(np.int32)
     for place, flag in enumerate(document.flags):

@@ -16,6 +16,7 @@ from linexplorer.feedback import Progress
 from linexplorer.plots.plot import Figure, View
 from linexplorer.ui.dialogs.figure_export import FigureDialog, last_choices
 from linexplorer.ui.dialogs.paths import ask_export_path, ask_folder
+from linexplorer.ui.panels.scored_file import ScoredFile
 from linexplorer.ui.plot_copies import Shown, copy_as_shown, when_drawn
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class ExportTasks:
             self._run(
                 f"Writing {path.name}",
                 lambda exporter, progress: getattr(exporter, export)(path, progress),
-                lambda _: self._store.informed.emit(f"Wrote {path}"),
+                lambda paths: self._store.informed.emit(f"Wrote {' and '.join(map(str, paths or [path]))}"),
             )
 
     def copy_text(self, export: str, suffix: str) -> None:
@@ -79,11 +80,12 @@ class ExportTasks:
 
     def _run(self, title: str, work: Callable[[Exporter, Progress], T], done: Callable[[T], None]) -> None:
         store, canvas = self._store, self._window.canvas
+        scored = [str(page.path) for page in self._window.findChildren(ScoredFile) if page.path]
 
         def start(results: Results) -> None:
             view = canvas.view() if canvas.is_zoomed else None
             exporter = Exporter(
-                store.project, results, sources_of(store.project), last_choices().options, view
+                store.project, results, (*sources_of(store.project), *scored), last_choices().options, view
             )
             store.run_task(title, lambda progress: work(exporter, progress), done)
 

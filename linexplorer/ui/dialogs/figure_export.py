@@ -9,12 +9,14 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
+    QSizePolicy,
     QSpinBox,
     QVBoxLayout,
     QWidget,
@@ -104,11 +106,11 @@ class FigureDialog(QDialog):
         self.save_button = having(
             buttons.addButton("&Save…", buttons.ButtonRole.AcceptRole), objectName="save figure"
         )
-        self.save_button.setDefault(True)
         side, layout = QVBoxLayout(), QHBoxLayout(self)
         side.addLayout(self._form())
-        side.addWidget(self.note)
-        side.addStretch()
+        # The note must not resize the preview, which would draw it again and so replace the note.
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        side.addWidget(having(self.note, alignment=Qt.AlignmentFlag.AlignTop, minimumHeight=60), 1)
         side.addWidget(buttons)
         layout.addLayout(side)
         layout.addWidget(self.preview, 1)
@@ -117,6 +119,8 @@ class FigureDialog(QDialog):
         self.copy_button.clicked.connect(self._copy)
         self.preview.resized.connect(self._draw)
         store.complained.connect(self._complain)
+        self.save_button.setDefault(True)
+        self._format.setFocus()
         self.resize(980, 520)
         self._show()
 
@@ -157,6 +161,15 @@ class FigureDialog(QDialog):
                 label,
                 having(widget, accessibleName=label.replace("&", ""), objectName=label.replace("&", "")),
             )
+        if isinstance(whole := self._figure, Plot) and whole.notes:
+            notes = having(
+                QCheckBox("&Notes above the plot"),
+                checked=True,
+                objectName="Notes",
+                accessibleName="Notes above the plot",
+            )
+            notes.toggled.connect(lambda on: self._take_figure(whole if on else replace(whole, notes=())))
+            form.addRow("", notes)
         for box in (self._width, self._height, self._dpi, self._font):
             box.setKeyboardTracking(False)
         self._preset.chosen.connect(self._take_preset)
@@ -183,6 +196,10 @@ class FigureDialog(QDialog):
         if name in PRESETS:
             self._unit, preset = PRESETS[name]
             self._change(**{field: getattr(preset, field) for field in _SIZE_FIELDS})
+
+    def _take_figure(self, figure: Figure) -> None:
+        self._figure = figure
+        self._draw()
 
     def _take_unit(self, unit: str) -> None:
         self._unit = unit

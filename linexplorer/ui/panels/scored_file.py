@@ -49,7 +49,7 @@ def _outcome(
 class ScoredFile(LiveWidget):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._path: Path | None = None
+        self.path: Path | None = None
         self._last: _Outcome | None = None
         choose = having(QPushButton("Choose File…"), objectName="choose file", accessibleName="Choose a file")
         self.save_button = having(
@@ -79,12 +79,12 @@ class ScoredFile(LiveWidget):
 
     def choose_file(self) -> None:
         if path := ask_open_path(self, "Score a File", OPENABLE):
-            self._path, self._last = path, None
+            self.path, self._last = path, None
             self.store.extras.withdraw(id(self))
             self.update_now()
 
     def refresh(self) -> None:
-        path, last, picture = self._path, self._last, self.store.picture
+        path, last, picture = self.path, self._last, self.store.picture
         dataset, results = picture.dataset, picture.results
         if path is None or results.fit is None:
             self.store.extras.withdraw(id(self))
@@ -102,7 +102,7 @@ class ScoredFile(LiveWidget):
         )
 
     def save(self) -> None:
-        store, source, last = self.store, self._path, self._last
+        store, source, last = self.store, self.path, self._last
         if source is None or not (
             path := ask_export_path(self, "Save Scored Rows", "rows", f"{source.stem} scored")
         ):
