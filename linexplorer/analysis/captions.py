@@ -119,7 +119,7 @@ def _of_scene(results: Results, cache: Cache, progress: Progress, caption: str) 
         yield "your.loss", LiveNumber(f"Your line: {match.title}", readable(match.loss))
         yield "your.accuracy", LiveNumber("Your line: accuracy", STATISTICS["accuracy"].text(match.accuracy))
         yield "best.loss", LiveNumber(f"The best line: {match.title}", readable(match.best_loss))
-    if (boundary := boundary_of(results)) and boundary.length:
+    if (boundary := boundary_of(results)) and boundary.exists:
         yield from _of_boundary(boundary, results)
 
 

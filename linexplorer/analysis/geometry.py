@@ -28,8 +28,13 @@ class Boundary:
         return math.hypot(*self.w)
 
     @property
+    def exists(self) -> bool:
+        """Not where w is 0, or so near it that the distances would overflow."""
+        return self.length > 1e-100 and abs(self.b) < 1e50 * self.length
+
+    @property
     def normal(self) -> Floats:
-        """Like the distances, it needs a `w` that is not 0."""
+        """Like the distances, it is only for a boundary that `exists`."""
         return np.asarray(np.divide(self.w, self.length))
 
     def score(self, point: Point) -> float:

@@ -61,11 +61,11 @@ def loss_rise(fit: Fit, pair: Pair, across: Floats, up: Floats, progress: Progre
         return np.asarray(np.average(losses, axis=-1, weights=weights[some]))
 
     sample = np.random.default_rng(0).choice(len(rows), min(len(rows), MOST_ROWS), replace=False)
-    x, y = (np.linspace(steps[0], steps[-1], _COARSE) for steps in (across, up))
+    x, y = (_denser_near_zero(steps[0], steps[-1]) for steps in (across, up))
     grid = np.stack(np.meshgrid(x, y), axis=-1)
     rise = np.array([mean_loss(line, sample) for line in grid]) - mean_loss(np.zeros(2), sample)
     if is_estimated(fit):
-        nudge = 1e-3 * (x[1] - x[0])
+        nudge = 1e-5 * (x[-1] - x[0])
         errors = [
             mean_loss(step, slice(None)) - mean_loss(step, sample)
             for step in nudge * np.vstack([np.eye(2), -np.eye(2)])
@@ -74,6 +74,12 @@ def loss_rise(fit: Fit, pair: Pair, across: Floats, up: Floats, progress: Progre
     from scipy.interpolate import RectBivariateSpline
 
     return np.asarray(RectBivariateSpline(y, x, rise * weights.sum())(up, across))
+
+
+def _denser_near_zero(low: float, high: float) -> Floats:
+    """The contours matter most near the solution."""
+    unit = (high - low) / 20
+    return np.asarray(unit * np.sinh(np.linspace(np.arcsinh(low / unit), np.arcsinh(high / unit), _COARSE)))
 
 
 def _one_function(fit: Fit, function: int, scores: Floats) -> tuple[Floats, Floats]:

@@ -20,9 +20,10 @@ _SHORTEST_ARROW, _LONGEST_ARROW = 0.025, 0.6
 def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive: Colour) -> Iterator[Layer]:
     yield Rule("x", 0.0, dash="solid")
     yield Rule("y", 0.0, dash="solid")
-    if not boundary.length:
+    if not boundary.exists:
         return
-    yield Area(*_x_and_y(_positive_side(boundary, frame)), positive, 0.16, "Positive side")
+    opacity = 0.08 if results.document.display.shading else 0.2
+    yield Area(*_x_and_y(_positive_side(boundary, frame)), positive, opacity, "Positive side")
     sizes = np.array([np.ptp(frame.view.x), np.ptp(frame.view.y)])
     origin, probe = (0.0, 0.0), probe_of(results)
     nearest = boundary.nearest_to(origin)
@@ -31,7 +32,7 @@ def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive
         yield Curve(*_x_and_y([np.array(point), foot]), "ink", 1.5, "dashed")
         if results.document.display.equal_scales and (distance := boundary.distance(point)):
             yield _right_angle(foot, math.copysign(0.035 * sizes.min(), distance) * boundary.normal)
-    share = float(np.linalg.norm(boundary.normal / sizes))
+    share = math.hypot(*boundary.normal / sizes)
     is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
     tip = nearest + boundary.normal * (1 if is_unit else 0.12 / share)
     label = "Unit normal w/‖w‖" if is_unit else "Direction of w"
@@ -52,7 +53,7 @@ def geometry_notes(boundary: Boundary | None, results: Results) -> Iterator[str]
     if boundary is None:
         if not results.document.display.hide_fit:
             yield "Geometry needs one straight boundary between two classes"
-    elif not boundary.length:
+    elif not boundary.exists:
         yield "With w = 0 there is no boundary"
     else:
         x, y = (readable(float(f"{value:.4g}")) for value in boundary.nearest_to((0, 0)))

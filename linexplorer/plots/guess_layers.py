@@ -48,7 +48,8 @@ def guess_shading(guess: Guess, frame: Frame, colours: tuple[Colour, ...]) -> Sh
     """Deeper where the user's boundary is surer."""
     spans = frame.x_span(0.15), frame.y_span(0.15)
     x, y = spread(frame.x.axis, spans[0], 200), spread(frame.y.axis, spans[1], 200)
-    scores = guess.intercept + guess.weights[0] * x + guess.weights[1] * y[:, None]
+    with np.errstate(over="ignore", invalid="ignore"):
+        scores = guess.intercept + guess.weights[0] * x + guess.weights[1] * y[:, None]
     return Shading(*spans, colours, (scores >= 0).view(np.int8), 0.3 * np.tanh(np.abs(scores) / 2))
 
 

@@ -113,9 +113,9 @@ def _landmarks(results: Results, x: Placed, y: Placed) -> tuple[list[float], lis
     document = results.document
     extents = {name: ends for name, *ends in document.display.extents}
     across, up = extents.get(document.x, []), extents.get(document.y, []) * (document.y != document.class_)
-    if document.display.geometry and (boundary := boundary_of(results)) and boundary.length:
+    if document.display.geometry and (boundary := boundary_of(results)) and boundary.exists:
         # As λ flattens a fit, its boundary runs off without limit, and the view must not follow.
-        reach = np.inf if document.guess else np.abs([x.axis.span, y.axis.span]).max()
+        reach = np.abs([x.axis.span, y.axis.span]).max() * (100 if document.guess else 1)
         nearest = boundary.nearest_to((0, 0)).clip(-reach, reach)
         return [*across, 0.0, nearest[0]], [*up, 0.0, nearest[1]]
     return across, up
@@ -141,7 +141,7 @@ def _cloud(results: Results, frame: Frame, cache: Cache) -> Points:
         return cache.get(("cloud", frame.x, frame.y, look), lambda: look.points(x, y))
     return cache.get(
         ("cloud", frame.x, frame.y, look, fit.solution),
-        lambda: look.points(x, y, 0.2 + 0.8 * np.nan_to_num(robust_weights(fit), nan=1.0)),
+        lambda: look.points(x, y, 0.3 + 0.7 * np.nan_to_num(robust_weights(fit), nan=1.0)),
     )
 
 

@@ -18,8 +18,8 @@ from linexplorer.plots.axes import span_of
 from linexplorer.plots.catalogue import Entry
 from linexplorer.plots.plot import Area, Axis, Curve, Dash, Layer, Plot, Points, PointStyle, Rule
 
-_GRID = 241
-_CONTOURS = 14
+_GRID = 321
+_CONTOURS = 18
 _BALLS = {"l2": "L2 circle", "l1": "L1 diamond", "elastic": "Equal penalty"}
 _REGRESSION_LOSSES = {"least-squares": "Squared", "lad": "Absolute", "huber": "Huber", "bisquare": "Bisquare"}
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "solid", "dotted", "dashed")
@@ -43,7 +43,7 @@ def weight_space(results: Results, cache: Cache, progress: Progress) -> Plot:
     seen = np.vstack([path, [[-0.6 * size] * 2, [0.6 * size] * 2]])
     low, high = seen.min(axis=0) - 0.25 * size, seen.max(axis=0) + 0.25 * size
     spans = [span_of(np.array(ends)) for ends in zip(low, high, solution, strict=True)]
-    reach = 1.1 * max(np.ptp(span) for span in spans)
+    reach = 1.6 * max(np.ptp(span) for span in spans)
     x, y = (np.mean(span) + np.linspace(-reach, reach, _GRID) for span in spans)
     rise = loss_rise(fit, pair, x - solution[0], y - solution[1], progress)
     layers = [
@@ -54,7 +54,7 @@ def weight_space(results: Results, cache: Cache, progress: Progress) -> Plot:
     if fit.spec.penalised and solution.any():
         across, up = _ball(fit.spec, solution)
         layers += [Area(across, up, 2, 0.18, _BALLS[fit.spec.penalty]), Curve(across, up, 2, 2.0)]
-    layers.append(Curve(path[:, 0], path[:, 1], "ink", 1.5, "dotted", label="Path"))
+    layers.append(Curve(path[:, 0], path[:, 1], "ink", 2.0, "dotted", label="Path"))
     layers.append(Points(solution[:1], solution[1:], (PointStyle("fit", label="Solution", size=1.5),)))
     first, second = (fit.terms.names[term] for term in terms)
     whose = f" for {fit.target.classes[pair.function]}" if fit.n_classes > 2 else ""

@@ -151,6 +151,8 @@ def _cell(placed: Placed, position: float, span: Span) -> str:
     """As the table would write it, with about as many digits as the pointer can tell apart."""
     if placed.codes is not None:
         return placed.column.levels[int(placed.values_at(np.array([position]))[0])]
+    if not (1e-100 if placed.axis.log else -1e100) < position < 1e100:
+        raise UserError("That is too far out for a point. Zoom in, or turn off Equal Scales.")
     value = _rounded(position, (0, position) if placed.axis.log else span, 3)
     if placed.axis.dates:
         return date_text(round(value) if span[1] - span[0] > 50 else value)

@@ -195,6 +195,8 @@ class Presenter(QObject):
                 font.setPixelSize(max(9, round(pixels)))
             having(widget, font=font)
         half = round(controls / 4)
+        gap = half if self.is_presenting else 0
+        having(window.centre, spacing=gap // 2).setContentsMargins(gap, gap, gap, 0)
         style = (
             f"QSlider {{ height: {6 * half}px }}"
             f"QSlider::groove {{ height: {2 * half}px; border-radius: {half}px; background: {theme.grid} }}"

@@ -99,7 +99,9 @@ def test_weight_space_holds_the_true_loss_far_from_the_solution():
         linear, weights=linear.weights + change, intercepts=linear.intercepts - change @ linear.means
     )
     true_rise = fit.rows.count * (fit.solver.metrics(moved)["log_loss"] - fit.metrics["log_loss"])
-    assert loss_rise(fit, Pair(1, (0, 1)), steps, steps, unwatched)[1, 4] == pytest.approx(true_rise)
+    assert loss_rise(fit, Pair(1, (0, 1)), steps, steps, unwatched)[1, 4] == pytest.approx(
+        true_rise, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize(

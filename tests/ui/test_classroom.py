@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -176,6 +176,9 @@ def test_typed_and_flipped_signs_move_the_shaded_side(explore):
         assert "|b|/‖w‖ = 6" in texts and f"Δ = {'−' * (b < 0)}6," in texts
         click(window, flip)
     assert not any("right angles" in note for note in window.canvas.plot_shown.notes)
+    type_into(window, "w1", "0")
+    type_into(window, "w2", "1e-300")
+    assert window.canvas.plot_shown.notes[-1] == "With w = 0 there is no boundary"
     type_into(window, "b", "twelve")
     assert "not “twelve”" in window.message.label.text() and control(window, "b").text() == "12"
 
@@ -240,6 +243,10 @@ def test_a_teacher_adds_captions_reorders_and_saves_scenes(explore, qtbot, tmp_p
     click(window, "Add")
     QTest.keyClicks(control(window, "Caption"), "Second")
     click(window, "Move up")
+    for row, before, first in ((0, 2, "<b>"), (1, 0, "Sec")):  # as dragging in the list does
+        control(window, "scene list").model().moveRow(QModelIndex(), row, QModelIndex(), before)
+        window.wait_until_idle()
+        assert window.store.project.scenes[0].caption[:3] == first
     window.findChild(QDialog, "scenes").close()
     pick(window, "add_scene_with", "generate xor")
     window.activateWindow()

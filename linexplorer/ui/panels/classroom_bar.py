@@ -125,7 +125,7 @@ class _RecipeRow(ControlRow):
             )
             box.valueChanged.connect(partial(self._change, field, label))
             self._boxes[field] = box, self.add(label, box)
-        self.row.addStretch()
+        self.row.addStretch(1)
         tip = "New rows from the next seed. The earlier fits stay, faintly. (D)"
         self.row.addWidget(small_button("Draw again", "Draw again", tip, partial(draw_again, self.store)))
 

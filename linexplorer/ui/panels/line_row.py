@@ -50,7 +50,7 @@ class LineRow(ControlRow):
             "w", w1, w2, small_button(" ± ", "Flip w", "Flip the signs of w.", partial(self._flip, 1, -1))
         )
         self._probe = self.add("Point", x, y)
-        self.row.addStretch()
+        self.row.addStretch(1)
         self._reveal = small_button("", "Reveal", "Show or hide the fit. (H)", partial(switch_fit, store))
         self._remove = small_button(
             "Remove", "Remove your line", "Back to the fit alone.", partial(remove_your_line, store)

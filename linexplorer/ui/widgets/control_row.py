@@ -45,6 +45,7 @@ class ControlRow(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
+            self.row.setSpacing(self.fontMetrics().height() // 3)
             self.refresh()
 
     def add(self, label: str, *widgets: QWidget) -> QWidget:
