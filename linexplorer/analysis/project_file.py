@@ -60,7 +60,11 @@ class _Description(_Header, frozen=True):
 
 
 def save_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
-    """A failure, a cancellation or a kill leaves the old file whole."""
+    """A failure, a cancellation or a kill leaves the old file whole. Writes nothing that would not load."""
+    try:
+        check_project(project, lambda _: progress(0.0))
+    except UserError as error:
+        raise UserError(f"The project cannot be saved as it stands. {error}") from error
     tables = tuple(_stored(table, path) for table in project.datasets)
     description = _Description(
         "linexplorer project", VERSION, _encodable(project.title), project.current, project.scenes, tables

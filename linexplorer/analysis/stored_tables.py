@@ -15,7 +15,7 @@ from linexplorer.feedback import Progress, UserError, portion
 
 Count = Annotated[int, Meta(ge=0, le=limits.FILE_BYTES)]
 _STEP_BYTES = 1 << 20
-_DAYS = (-719_528, 2_932_897)  # the years 0 to 9999
+DATE_SPAN = (-719_528, 2_932_897)  # the years 0 to 9999
 _VALUES, _CODES = np.dtype("<f8"), np.dtype("<i4")
 
 
@@ -85,7 +85,7 @@ def _read_column(file: IO[bytes], stored: StoredColumn, n_rows: int, progress: P
 
     if stored.is_numeric:
         values = read(n_rows, _VALUES)
-        if stored.kind == "date" and ((values < _DAYS[0]) | (values > _DAYS[1])).any():
+        if stored.kind == "date" and ((values < DATE_SPAN[0]) | (values > DATE_SPAN[1])).any():
             raise UserError(f"“{stored.name}” holds an impossible date.")
         return Column(stored.name, stored.kind, values)
     codes, lengths = read(n_rows, _CODES), read(stored.levels, _CODES)

@@ -33,13 +33,13 @@ def check_project(project: Project, progress: Progress = unwatched) -> None:
 
 
 def check_document(dataset: Dataset, document: Document, cache: Cache) -> None:
-    _require(_row_rules(dataset, document))
     table = cache.get(("shaped", dataset, document.shaping), lambda: shaped(dataset, document.shaping))
+    _require(_row_rules(dataset, document))
     for name in sorted(columns_named(document)):
         table[name]
     _require(_choice_rules(table, document))
     for spec in document.fits:
-        _require(_fit_rules(spec))
+        _require(_fit_rules(spec, document))
     unfitted(dataset, document, cache)
 
 
@@ -62,7 +62,6 @@ def _project_rules(project: Project) -> Rules:
 
 def _row_rules(dataset: Dataset, document: Document) -> Rules:
     shaping = document.shaping
-    yield shaping.added_rows >= 0, "The number of added rows is negative."
     for rows in (shaping.deleted, document.filter.hidden, *(flag.rows for flag in document.flags)):
         yield _within(rows, dataset.n_rows + shaping.added_rows), "It names rows past a table's end."
     for position, _ in shaping.names:
@@ -84,8 +83,10 @@ def _choice_rules(table: Dataset, document: Document) -> Rules:
     yield all(value >= 0 for value in search.grid), "A value to search is negative."
 
 
-def _fit_rules(spec: FitSpec) -> Rules:
+def _fit_rules(spec: FitSpec, document: Document) -> Rules:
     yield spec.model in MODELS, f"There is no model “{spec.model}”."
+    suits = spec.kind.classifies if document.variables(spec).classify else spec.kind.regresses
+    yield suits, f"The model {spec.model} does not suit its target."
     yield spec.lam >= 0, "λ is negative."
     yield 0 <= spec.l1_ratio <= 1, "The L1 ratio is not from 0 to 1."
     yield 0 < spec.tau < 1 and 0 < spec.threshold < 1, "τ or the threshold is not between 0 and 1."

@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer
+from PySide6.QtCore import QDateTime, QLockFile, QObject, QTimer
 
 from linexplorer.feedback import UserError
 from linexplorer.ui.dialogs.questions import ask
@@ -138,7 +138,7 @@ class Recovery(QObject):
             self._session.window,
             "recovery",
             f"linexplorer stopped with unsaved work on {title}, from "
-            f"{QLocale().toString(moment, QLocale.FormatType.ShortFormat)}. Recover it?",
+            f"{moment.toString('d MMMM')} at {moment.toString('HH:mm')}. Recover it?",
             ("&Recover", lambda: self._session.load(autosave.read, failed=claim.lock.unlock, opened=adopt)),
             ("&Discard", discard),
             ("&Later", claim.lock.unlock),

@@ -3,6 +3,7 @@
 from linexplorer.analysis.formatting import counted
 from linexplorer.analysis.project import Project
 from linexplorer.analysis.provenance import Provenance
+from linexplorer.data.background import watched
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.read_options import ReadOptions
 from linexplorer.feedback import Progress
@@ -21,7 +22,8 @@ def read_again(store: Store, options: ReadOptions, label: str, source: Provenanc
             from linexplorer.analysis.carrying import carried_over
 
             new = read or origin.read(options, progress)
-            return new, carried_over(project, old, new, progress)
+            # Matching millions of rows makes no reports of its own, and must still be cancellable.
+            return new, watched(lambda report: carried_over(project, old, new, report), progress)
 
         def done(outcome: tuple[Dataset, Project]) -> None:
             new, carried = outcome

@@ -138,10 +138,11 @@ def test_a_save_that_stops_leaves_the_old_file_whole(tmp_path, stop):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_value_that_would_not_read_back_is_refused_at_saving(tmp_path):
+@pytest.mark.parametrize("change", [{"lam": np.inf}, {"weights": "gone"}])
+def test_what_would_not_read_back_is_refused_at_saving(tmp_path, change):
     project = load_project(VERSION_1)
     with pytest.raises(UserError, match="cannot be saved"):
-        save_project(project.with_document(edits.set_fit(project.document, lam=np.nan)), tmp_path / "p.linex")
+        save_project(project.with_document(edits.set_fit(project.document, **change)), tmp_path / "p.linex")
 
 
 @pytest.mark.parametrize(
@@ -149,6 +150,8 @@ def test_a_value_that_would_not_read_back_is_refused_at_saving(tmp_path):
     [
         (["version"], 2, "newer linexplorer"),
         (["format"], "other", "damaged"),
+        (["scenes", 1, "class_"], "", "does not suit"),
+        (["scenes", 0, "shaping", "added_rows"], 10**30, "which is the limit"),
         (["current"], 2, "scene"),
         (["scenes", 0, "x"], "gone", "no column “gone”"),
         (["scenes", 1, "fits", 0, "model"], "os.system", "no model"),

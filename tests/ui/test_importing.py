@@ -30,7 +30,8 @@ def test_the_preview_follows_each_option_and_import_is_one_undo_step(explore, tm
     window.commands["import_options"].trigger()
     window.wait_until_idle()
     retype(window, "Separator", ":")
-    retype(window, "Last data line", "3")
+    QTest.keyClick(control(window, "Last data line"), Qt.Key.Key_Down)
+    window.wait_until_idle()
     assert control(window, "preview").texts() == [["1", "2.5", "7"], ["2", "4.5", "8"]]
     assert [row[1] for row in control(window, "lines of the file").texts()] == [
         "header",

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
 from linexplorer.data.column import Kind
@@ -57,10 +58,31 @@ class _Choice(QComboBox):
         self.clear()
         self.addItems(list(titles.values()))
         self.setCurrentIndex(self._values.index(value))
+        if value is None and (editor := self.lineEdit()):
+            having(editor, text="", placeholderText=titles[None])  # so that typing starts afresh
 
     def _typed(self, text: str) -> None:
         place = self.findText(text)
         self.picked.emit(self._values[place] if place >= 0 else text or None)
+
+
+class _LineBox(QSpinBox):
+    """Its least value is “Automatic”, from which the arrows step on from the line that was found."""
+
+    found: int | None = None
+
+    def stepBy(self, steps: int) -> None:
+        if self.value() == self.minimum() and self.found is not None:
+            self.setValue(max(self.found + steps, self.minimum() + 1))
+        else:
+            super().stepBy(steps)
+
+    def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
+        return QSpinBox.StepEnabledFlag.StepUpEnabled | QSpinBox.StepEnabledFlag.StepDownEnabled
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
 
 
 class ImportForm(QWidget):
@@ -114,6 +136,7 @@ class ImportForm(QWidget):
             )
         for field, box in self._lines.items():
             found, asked = getattr(used, field), getattr(self.options, field)
+            box.found = found
             self._rows.setRowVisible(box, is_text or bool(sheets))
             box.setSpecialValueText(
                 "Automatic" if found is None or asked is not None else f"Automatic ({found or 'none'})"
@@ -130,8 +153,8 @@ class ImportForm(QWidget):
         self._rows.addRow(plain_label(label or widget.accessibleName()), widget)
         signal.connect(slot)
 
-    def _line_box(self, label: str, field: str, least: int, tip: str) -> QSpinBox:
-        box = having(QSpinBox(), objectName=label, accessibleName=label, toolTip=tip, maximum=_LAST_LINE)
+    def _line_box(self, label: str, field: str, least: int, tip: str) -> _LineBox:
+        box = having(_LineBox(), objectName=label, accessibleName=label, toolTip=tip, maximum=_LAST_LINE)
         having(box, minimum=least - 1, value=least - 1)
         self._add(box, box.valueChanged, lambda line: self._setter(field)(line if line >= least else None))
         return box

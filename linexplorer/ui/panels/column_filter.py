@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QToolButton, 
 from linexplorer.analysis import filter_edits
 from linexplorer.analysis.filter_edits import OPEN
 from linexplorer.analysis.overview import Overview, overview_of
-from linexplorer.data.column import Column, date_text, number_text
+from linexplorer.analysis.stored_tables import DATE_SPAN
+from linexplorer.data.column import Column, Kind, date_text, number_text
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.dates import parse_date
 from linexplorer.data.kinds import as_category, few_values
@@ -50,7 +51,9 @@ def _facet(table: Dataset, name: str, by_levels: bool | None) -> _Facet:
     return _Facet({label: count for label, count in pairs if count})
 
 
-def _exact(value: float) -> str:
+def _exact(value: float, kind: Kind) -> str:
+    if kind == "date":
+        return date_text(min(max(value, DATE_SPAN[0]), DATE_SPAN[1]))
     return f"{value:,}".removesuffix(".0") if abs(value) >= 1e4 else number_text(value)
 
 
@@ -149,11 +152,10 @@ class ColumnFilter(QWidget):
         summary = overview.summary
         shares = np.interp(ends, overview.edges[[0, -1]], (0, 1)).tolist()
         self.slider.show_range(overview.counts, shares if len(overview.counts) else [0.0, 1.0])
-        write = date_text if summary.kind == "date" else _exact
         for box, end, limit in zip(self.boxes, ends, (summary.min, summary.max), strict=True):
             box.setPlaceholderText("" if limit is None else overview.value_text(limit))
             if not box.isModified():
-                box.setText("" if end in OPEN else write(end))
+                box.setText("" if end in OPEN else _exact(end, summary.kind))
         gaps = summary.missing * (ends != OPEN)
         self.note.setText(f"Rows with a gap are out too: {gaps:,}." if gaps else "")
 

@@ -21,6 +21,8 @@ class ColumnsTab(LiveWidget):
         self._ranked_for: object = None
         self._listed_for: object = None
         self._wanted = ""
+        """The column to move to, once the table has it."""
+        self._formulas: set[str] = set()
         self.list, self.detail = ColumnList(store), ColumnDetail(store)
         self.search = having(
             QLineEdit(),
@@ -72,6 +74,10 @@ class ColumnsTab(LiveWidget):
         results = self.store.results
         document = results.document
         variables = document.variables()
+        formulas = {formula.name for formula in document.shaping.formulas}
+        if len(added := formulas - self._formulas) == 1:
+            self._wanted = added.pop()
+        self._formulas = formulas
         if self._ranked_for != (
             basis := (results.table, results.rows.kept, variables.target, variables.classify)
         ):
