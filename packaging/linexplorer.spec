@@ -24,7 +24,7 @@ UNUSED_FILES = re.compile(
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)/"
     r"|plugins/.*q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3|tvirtualkeyboard|pdf|tga|tiff|wbmp|webp)"
     r"|libwl-shell-plugin|arrow_(python_)?flight|pyarrow/(include|includes|src|tests)/"
-    r"|mpl-data/sample_data/|sklearn/datasets/(data|descr|images)/"
+    r"|mpl-data/sample_data/"
 )
 
 analysis = Analysis(

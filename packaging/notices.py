@@ -21,9 +21,8 @@ def write_notices(folder: Path, bundled: Iterable[str | None]) -> None:
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
         files = {Path(file.locate()): file for file in package.files or ()}
         if not sources.isdisjoint(files):
-            about = package.metadata
-            terms = about.get("License-Expression") or about.get("License", "").partition("\n")[0]
-            lines.append(f"{package.name} {package.version}: {terms or 'see its folder'}")
+            terms = package.metadata.get("License-Expression", "see its folder")
+            lines.append(f"{package.name} {package.version}: {terms}")
             for path, file in files.items():
                 if _LICENCE.search(str(file)) and path.suffix not in (".py", ".pyc"):
                     _copy(path, folder / package.name / Path(*file.parts[1:]))

@@ -74,8 +74,9 @@ def write_cleaned(file: BinaryIO, columns: Sequence[Column], progress: Progress)
     units = [_time_unit(column) for column in columns]
     text = io.TextIOWrapper(file, "utf-8", newline="")
     try:
+        # In quotes, or R would trim the spaces around a name.
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerow([heading, *(_guarded(c.name) for c in columns)])
         writer = csv.writer(text)
-        writer.writerow([heading, *(_guarded(column.name) for column in columns)])
         for start in range(0, n_rows, step):
             progress(start / n_rows)
             block = slice(start, start + step)
@@ -101,7 +102,7 @@ def _may_replace(path: Path, sources: Sequence[str]) -> bool:
     if any(os.path.exists(source) and path.samefile(source) for source in sources):
         return False
     with path.open("rb") as file:
-        return file.read(len(ROW_HEADING)) == ROW_HEADING.encode()
+        return file.read(len(ROW_HEADING) + 1) == f'"{ROW_HEADING}'.encode()
 
 
 def _guarded(text: str) -> str:

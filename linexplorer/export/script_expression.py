@@ -163,8 +163,10 @@ class Translator:
         spelt = self.write.language.phrases.get(symbol, symbol)
         text = f"{left.within(least[0])} {spelt} {right.within(least[1])}"
         if isinstance(left.constant, float) and isinstance(right.constant, float):
+            if left.gappy or right.gappy:
+                raise Untranslatable
             value = float(evaluate(f"({left.constant}) {symbol} ({right.constant})", self.table).values[0])
-            if not math.isfinite(value):  # which Python raises for
+            if not abs(value) < 2**53:  # where Python would raise, or count in integers of any size
                 raise Untranslatable
             return Code(text, binding=binding, scalar=True, constant=value)
         gappy, divisor = left.gappy or right.gappy, right.constant

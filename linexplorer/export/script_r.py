@@ -8,13 +8,17 @@ from linexplorer.analysis.conventions import glmnet
 from linexplorer.export.script_language import R
 from linexplorer.export.script_recipe import M_ESTIMATES, QUANTILES, RANK_TOLERANCE, SQUARES, Recipe
 
+_NNET_PRECISION = "reltol = 0, abstol = 0, maxit = 1e5, MaxNWts = 1e6, trace = FALSE"
+
 
 def r_fit(recipe: Recipe) -> tuple[list[str], list[str]]:
     """The imports, of which R needs none, and paragraphs of code."""
     spec = recipe.fit.spec
     terms = recipe.terms
     fitting = [f"# {recipe.objective}"] * bool(recipe.lam)
-    if recipe.lam and (spec.model == "logistic" or (spec.model in SQUARES and spec.alpha)):
+    if recipe.lam and recipe.fit.n_classes > 2 and not spec.alpha:
+        fitting += _softmax_ridge(recipe)
+    elif recipe.lam and (spec.model == "logistic" or (spec.model in SQUARES and spec.alpha)):
         fitting += _glmnet(recipe, terms)
     elif recipe.lam or recipe.dependent or spec.model in (*QUANTILES, *M_ESTIMATES):
         fitting.append(f"design <- {f'cbind(1, {terms})' if spec.intercept else terms}")
@@ -72,6 +76,17 @@ def _glmnet(recipe: Recipe, terms: str) -> Iterator[str]:
     yield f"estimates <- {estimates}{rows}"
 
 
+def _softmax_ridge(recipe: Recipe) -> Iterator[str]:
+    """glmnet takes minutes over what this does in a second."""
+    spec, terms = recipe.fit.spec, recipe.terms
+    yield f"penalised <- rep(c(FALSE, rep(TRUE, ncol({terms}))), length(classes))"
+    options = " weights = weights," * bool(spec.weights) + " mask = penalised," * (not spec.intercept)
+    yield f"model <- nnet::nnet(\n    {terms}, nnet::class.ind(y),{options}"
+    yield f"    size = 0, skip = TRUE, softmax = TRUE, rang = 0, decay = {recipe.lam!r} * penalised,"
+    yield f"    {_NNET_PRECISION}\n)"
+    yield f"estimates <- matrix(model$wts, ncol = length(classes)){'[-1, , drop = FALSE]' * (not spec.intercept)}"
+
+
 def _penalty_rows(recipe: Recipe, size: str) -> str:
     rows = f"diag({size}, ncol(design))"
     return f"penalty <- {rows}[-1, , drop = FALSE]" if recipe.fit.spec.intercept else f"penalty <- {rows}"
@@ -111,7 +126,7 @@ def _by_formula(recipe: Recipe, formula: str) -> Iterator[str]:
     weights = ", weights = weights" * bool(recipe.fit.spec.weights)
     if recipe.fit.n_classes > 2:
         yield f"model <- nnet::multinom(\n    {formula}{weights},"
-        yield "    reltol = 0, abstol = 0, maxit = 1e5, MaxNWts = 1e6, trace = FALSE\n)"
+        yield f"    {_NNET_PRECISION}\n)"
         yield "estimates <- cbind(0, t(coef(model)))"
         return
     if recipe.fit.spec.model in SQUARES:

@@ -87,7 +87,9 @@ def recipe_for(fit: Fit, language: str, progress: Progress) -> Recipe:
     if linear is None:
         refuse(fit, language, "it has no coefficients, and other libraries define it differently")
     lam = spec.lam if spec.keep is None else 0.0
-    live = np.ones(len(names), bool) if lam == spec.lam else linear.weights.any(axis=0)
+    live: Mask = (
+        np.ones(len(names), bool) if lam == spec.lam else np.count_nonzero(linear.weights, axis=0) > 0
+    )
     live[list(linear.constant)] = False
     flat = spec.model in M_ESTIMATES and (linear.residual_scale or 0) < 1e-9 * fit.target_deviation
     for is_so, reason in (
@@ -108,7 +110,7 @@ def recipe_for(fit: Fit, language: str, progress: Progress) -> Recipe:
         factor = terms.factor(progress)
         _, sizes, directions = linalg.svd(factor)
         rank = int(np.count_nonzero(sizes > RANK_TOLERANCE * sizes[0]))
-        tangled = (np.abs(directions[rank:]) > 1e-6).any(axis=0)[spec.intercept :]
+        tangled = np.abs(directions[rank:, int(spec.intercept) :]).max(axis=0, initial=0) > 1e-6
         raw = linalg.svdvals(factor @ terms.unscaling())
         dependent = not lam and bool(tangled.any())
         worst = _WORST_DIRECT if spec.model in SQUARES else _WORST_ITERATED

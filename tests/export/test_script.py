@@ -140,6 +140,7 @@ CASES = {
     },
     **{f"formulas-{name}": case for name, case in FORMULAS.items()},
     "unscaled": Case({"lam": 50.0, "penalty": "elastic", "standardize": False}),
+    "spaced-name": Case(view={"shaping": Shaping(names=((0, " a "),)), "x": " a "}),
     "unscaled-origin": Case({"lam": 50.0, "standardize": False, "intercept": False}),
     "one-term": Case(PENALTIES["lasso"], {"extra": ()}),
     "one-term-origin": Case(PENALTIES["lasso"] | {"intercept": False}, {"extra": ()}),

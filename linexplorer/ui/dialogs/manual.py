@@ -67,7 +67,7 @@ class Manual(QDialog):
 
         self.back.clicked.connect(lambda: self._travel(self._behind, self._ahead))
         self.forward.clicked.connect(lambda: self._travel(self._ahead, self._behind))
-        self.list.currentRowChanged.connect(lambda row: row >= 0 and self.open_page(pages[row].name))
+        self.list.currentRowChanged.connect(lambda row: self.open_page(pages[row].name) if row >= 0 else None)
         self.view.anchorClicked.connect(self._follow)
         self.search.textChanged.connect(self._find)
         self.search.returnPressed.connect(lambda: self._step(1))
@@ -106,7 +106,7 @@ class Manual(QDialog):
         splitter.setStretchFactor(1, 1)
         QVBoxLayout(self).addWidget(splitter)
         em, screen = self.fontMetrics().height(), self.screen().availableSize()
-        self.resize(min(72 * em, screen.width() - 40), min(46 * em, screen.height() - 80))
+        self.resize(min(62 * em, screen.width() - 40), min(40 * em, screen.height() - 80))
         splitter.setSizes([16 * em, self.width() - 16 * em])
 
     def _place(self) -> tuple[str, int]:

@@ -14,6 +14,7 @@ import linexplorer
 from linexplorer.analysis.samples import samples
 from linexplorer.export.markup import markdown
 
+_RARE_KEY = re.compile(r"F1[3-9]|F2\d|New|Open|Save|Close|Exit|Undo|Redo|Cut|Copy|Paste|Find|Help|Zoom .+")
 _MOUSE = (
     ("Select a point", "Click it"),
     ("Add to the selection", "Shift and click or drag"),
@@ -96,12 +97,11 @@ def about_page() -> Page:
 def _keys(opener: QAction, prefix: str = "") -> Iterator[tuple[str, str]]:
     menu = opener.menu()
     for action in menu.actions() if isinstance(menu, QMenu) else ():
-        keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+        # Qt lists keys that few keyboards have too, such as Undo and F14.
+        keys = [key for key in action.shortcuts() if not _RARE_KEY.fullmatch(key.toString())]
         if keys:
-            yield (
-                prefix + action.iconText(),
-                " or ".join(keys[:2]),
-            )  # the rest are keys that few keyboards have
+            names = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+            yield prefix + action.iconText(), " or ".join(names)
         yield from _keys(action, f"{prefix}{action.iconText()} › ")
 
 
