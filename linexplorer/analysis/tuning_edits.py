@@ -18,7 +18,7 @@ OVER_TITLES: dict[Over, str] = {"lambda": "λ", "lambda-and-mix": "λ and mix", 
 SPLIT_TITLES = {"none": "None", "random": "At random", "column": "By a column", "time": "The latest"}
 MOST_SET_LEVELS = 30
 _USUAL_SHARE = 0.2
-_SET_NAME = re.compile(r"train|test|split|\bset\b|fold|partition", re.IGNORECASE)
+_SET_NAME = re.compile(r"(?<![a-z])(train(ing)?|test(ing)?|split|set|fold|partition)(?![a-z])", re.IGNORECASE)
 
 
 def searched(document: Document) -> Over | None:
@@ -107,9 +107,9 @@ def set_split_by(document: Document, table: Dataset, by: str) -> Document:
         wanted = "dates or numbers to order the rows by" if by == "time" else "a few values to name the sets"
         raise UserError(f"There is no column with {wanted}.")
 
-    def rank(column: Column) -> tuple[bool, bool]:
+    def rank(column: Column) -> tuple[bool, bool, int]:
         likely = column.kind == "date" if by == "time" else _SET_NAME.search(column.name)
-        return not likely, column.name in variables.predictors
+        return not likely, column.name in variables.predictors, len(column.levels) or MOST_SET_LEVELS
 
     return set_split_column(document, table, min(columns, key=rank).name, by)
 
@@ -126,8 +126,9 @@ def set_split_column(document: Document, table: Dataset, name: str, by: str) -> 
     if not test and not validation:
         counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
         test = (column.levels[int(np.where(counts > 0, counts, np.inf).argmin())],)
-    # As a predictor, it would have levels in the held-out rows that the fit has never seen.
-    document = edits.set_extra(document, (other for other in document.extra if other != name))
+    if _SET_NAME.search(" ".join((name, *test))):
+        # It is there only to name the sets, and as a predictor would have levels that the fit has never seen.
+        document = edits.set_extra(document, (other for other in document.extra if other != name))
     return set_split(document, by=by, column=name, validation_levels=validation, test_levels=test)
 
 

@@ -20,6 +20,9 @@ from linexplorer.plots.setting_marker import LAMBDA_AND_MIX, marked
 from linexplorer.plots.weight_figures import scale_note
 
 _NAMED_TERMS = 10
+_NAMED_LONG_TERMS = 7
+"""As many as a low plot can list in one column, once their names are too long for one line."""
+_LEGEND_LETTERS = 50
 _MOST_CURVES = 150
 _MAP_CELLS = 160
 
@@ -34,7 +37,9 @@ def _path_plot(fit: Fit, path: Path) -> Plot:
     weights = np.hypot.reduce(path.weights, axis=1) if several else path.weights[:, 0]
     sizes = np.abs(weights).max(axis=0)
     order = list(path.order) if fit.spec.alpha else [int(term) for term in np.argsort(-sizes) if sizes[term]]
-    named, others = order[:_NAMED_TERMS], sorted(order[_NAMED_TERMS:], key=lambda term: -sizes[term])
+    is_brief = sum(len(fit.terms.names[term]) for term in order[:_NAMED_TERMS]) <= _LEGEND_LETTERS
+    count = _NAMED_TERMS if is_brief else _NAMED_LONG_TERMS
+    named, others = order[:count], sorted(order[count:], key=lambda term: -sizes[term])
     layers: list[Layer] = [Rule("y", 0.0, dash="solid")]
     layers += [
         Curve(path.lambdas, weights[:, term], place, 1.8, label=fit.terms.names[term])

@@ -15,7 +15,7 @@ from linexplorer.plots.marks import boxes
 from linexplorer.plots.plot import Area, Axis, Colour, Labels, Layer, Plot, Rule, Shading
 from linexplorer.plots.regions import class_colours
 
-_MOST_BARS = 16
+_MOST_BARS = 12
 _CLASSES_IN_A_ROW = 13
 _SIGNS: tuple[Colour, Colour] = (0, "fit")
 _SIDE = 0.92
@@ -47,11 +47,18 @@ def weight_bars(results: Results, cache: Cache, progress: Progress) -> Plot:
     if len(terms) < len(sizes):
         notes.append(f"The {len(terms)} largest are shown")
     return Plot(
-        Axis("", (-0.6, len(terms) - 0.4), levels=tuple(fit.terms.names[term] for term in terms)),
+        Axis("", (-0.6, len(terms) - 0.4), levels=tuple(_level_first(fit, term) for term in terms)),
         Axis("Weight", span_of(np.append(shown, 0.0))),
         (*layers, Rule("y", 0.0, dash="solid")),
         notes=tuple(notes),
     )
+
+
+def _level_first(fit: Fit, term: int) -> str:
+    """A bar's label is cut short at its end, where one column's indicators differ."""
+    (source, level), *others = fit.terms.design.terms[term]
+    column = fit.terms.columns[source]
+    return fit.terms.names[term] if level is None or others else f"{column.levels[level]} ({column.name})"
 
 
 def weight_images(results: Results, cache: Cache, progress: Progress) -> Plot:

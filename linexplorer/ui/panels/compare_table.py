@@ -17,8 +17,8 @@ _TERMS = Statistic("Terms", "The number of terms that have a weight.")
 _ROWS = Statistic("Rows", "The rows that every fit of this target can use. Each fit is refitted to them.")
 _HELD_OUT = {
     "squared error": Statistic(
-        "Held-out MSE",
-        "The mean squared error on held-out rows, by the Validation tab's method; lower is better.",
+        "Held-out RMSE",
+        "The RMSE on held-out rows, by the Validation tab's method; lower is better.",
     ),
     "log-loss": Statistic(
         "Held-out log-loss", "The log-loss on held-out rows, by the Validation tab's method; lower is better."
@@ -89,11 +89,12 @@ def _heading(column: Statistic) -> Cell:
 
 def _figures(one: Compared) -> dict[Statistic, float]:
     figures: dict[Statistic, float | None] = {_ROWS: one.ground.rows.count, _TERMS: one.terms}
-    if one.validation:
-        figures |= {
-            _HELD_OUT[one.validation.measure]: one.validation.scores[0],
-            _ERROR: one.validation.errors[0],
-        }
+    if found := one.validation:
+        score, error = float(found.scores[0]), float(found.errors[0])
+        if found.measure == "squared error":
+            # In the target's units, like the training and test errors beside it.
+            score, error = math.sqrt(score), error / (2 * math.sqrt(score) or 1.0)
+        figures |= {_HELD_OUT[found.measure]: score, _ERROR: error}
     for rows, metrics in (("Training", one.training or {}), ("Test", one.test or {})):
         for name in HEADLINE:
             plain = statistic(name, one.fit)

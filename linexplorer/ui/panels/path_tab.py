@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.conventions import LIBRARIES
@@ -24,7 +24,7 @@ from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.side_panel import SidePanel, side_by_side, titled_button
 from linexplorer.ui.widgets.text_table import TextTable, figure_cell
 
-_ENTERS = Statistic("Enters at λ", "The largest λ on the path's grid at which the term has a weight.")
+_ENTERS = Statistic("At λ", "The largest λ on the path's grid at which the term has a weight.")
 
 
 class PathTab(LiveWidget):
@@ -75,6 +75,7 @@ class EntryOrder(PacedWidget):
                 for place, term in enumerate(path.order, 1)
             ],
         )
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
 
 class Conventions(LiveWidget):

@@ -16,6 +16,7 @@ from linexplorer.ui.widgets.number_slider import NumberSlider, Travel
 from linexplorer.ui.widgets.properties import having
 
 _MOST_NEIGHBOURS = 500
+_LEAST_WIDTH = 400
 
 
 class SettingsBar(QWidget):
@@ -61,6 +62,7 @@ class SettingsBar(QWidget):
         )
         self.row = having(QHBoxLayout(self), spacing=12)
         self.row.setContentsMargins(8, 4, 8, 4)
+        self.setMinimumWidth(_LEAST_WIDTH)  # many sliders at once are squeezed, and never widen the window
         for widget, stretch in (
             (self.penalty, 0),
             (self.lam, 5),

@@ -32,6 +32,10 @@ class SplitForm(Form):
             lambda document: document.split.by in ("column", "time"),
             "The column that names each row's set, or that puts the rows in time order.",
         )
+        warning = plain_label(
+            "It is a predictor too, and new levels cannot be scored.", wrap=True, muted=True
+        )
+        self.add("", warning, when=self._splits_a_predictor)
         self._add_set("Test", "test", "scored only at the end: they influence nothing")
         self._add_set("Validation", "validation", "used to choose between fits")
         self.whole_number(
@@ -79,6 +83,11 @@ class SplitForm(Form):
             by_column,
             rows=3,
         )
+
+    def _splits_a_predictor(self, document: Document) -> bool:
+        name = document.split.column
+        is_predictor = document.split.by == "column" and name in document.variables().predictors
+        return is_predictor and not self.store.table[name].is_numeric
 
     def _columns(self, document: Document) -> Choices:
         table, by = self.store.table, document.split.by

@@ -17,7 +17,7 @@ from linexplorer.ui.worker import Job
 
 T = TypeVar("T")
 
-_LIVE_ROWS = 20_000
+_LIVE_ROWS = 2_000
 _LIVE_SECONDS = 0.04
 _LULL_SECONDS = 0.15
 _NAP_SECONDS = 0.02
