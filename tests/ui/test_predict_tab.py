@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 from pytest import approx
@@ -9,7 +9,7 @@ from pytest import approx
 from linexplorer.analysis import edits
 from linexplorer.analysis.formatting import readable
 from linexplorer.plots.plot import Labels
-from tests.ui.driving import LEFT, PLAIN, choose, click, control, drag_on_plot, type_into
+from tests.ui.driving import choose, click, control, drag_on_plot, type_into
 
 
 def opened(window):
@@ -81,7 +81,7 @@ def test_another_file_is_scored_and_saved(explore, table_file, tmp_path, monkeyp
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (paths.pop(0), ""))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.csv"), ""))
     opened(window)
-    QTest.mouseClick(control(window, "Another file"), LEFT, PLAIN, QPoint(8, 8))
+    click(window, "Another file")
     click(window, "choose file")
     assert "lacks the column “x”" in control(window, "scoring summary").text()
     click(window, "choose file")

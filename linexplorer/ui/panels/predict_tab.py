@@ -1,6 +1,6 @@
 """The Predict tab: a what-if, or another file scored."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QRadioButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from linexplorer.ui.panels.scored_file import ScoredFile
 from linexplorer.ui.panels.what_if_page import WhatIfPage
@@ -14,15 +14,18 @@ class PredictTab(QWidget):
         self.what_if, self.scored = WhatIfPage(store), ScoredFile(store)
         pages, side = QStackedWidget(), QVBoxLayout()
         self._buttons = []
+        chosen = "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text) }"
         for title, page in (("What if", self.what_if), ("Another file", self.scored)):
             pages.addWidget(page)
-            button = having(QRadioButton(title), objectName=title, accessibleName=title)
+            button = having(
+                QPushButton(title), objectName=title, accessibleName=title, checkable=True, autoExclusive=True
+            )
             button.toggled.connect(lambda on, page=page: pages.setCurrentWidget(page) if on else None)
-            side.addWidget(button)
+            side.addWidget(having(button, styleSheet=chosen))
             self._buttons.append(button)
         self._buttons[0].setChecked(True)
         side.addStretch()
-        side.setContentsMargins(8, 8, 4, 4)
+        side.setContentsMargins(8, 6, 4, 4)
         layout = having(QHBoxLayout(self), spacing=4)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(side)

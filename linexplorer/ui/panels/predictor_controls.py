@@ -25,7 +25,7 @@ from linexplorer.ui.widgets.number_slider import Travel, typed_number
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label, tooltip
 
-WARNING_STYLE = "color: #d55e00"
+WARNING_STYLE = "color: #e06a00; font-weight: 600"
 _MOST_AT_FIRST = 20
 _BEYOND = 0.25
 """How far past each end of the fitted range a slider reaches, as a share of that range."""

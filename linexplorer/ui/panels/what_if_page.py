@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QPalette
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from linexplorer.analysis.cache import Cache
@@ -130,6 +130,8 @@ class WhatIfPage(LiveWidget):
         if text != self.note.text():
             self.note.setText(text)
             self.note.setStyleSheet(WARNING_STYLE if warns else "")
+            roles = QPalette.ColorRole
+            self.note.setForegroundRole(roles.WindowText if warns else roles.PlaceholderText)
 
     def _mark(self) -> None:
         if self.isVisible():
