@@ -54,7 +54,7 @@ def explore(
         if notice.code == SKIPPED:
             warnings.warn(notice.message, stacklevel=2)
     application = None if QApplication.instance() else create_application()
-    window = show_window(project)
+    window = show_window(project, source)
     if application:
         application.exec()
     return window

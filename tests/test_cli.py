@@ -172,3 +172,8 @@ def test_a_category_with_thousands_of_levels_is_named(table_file, refusal):
         code=[f"k{row // 3}" for row in range(9000)], y=np.random.default_rng(0).normal(size=9000)
     )
     assert "“code” has 3,000 levels" in refusal("fit", path, "--y", "y", "--x", "code")
+
+
+def test_a_test_row_has_no_say_in_which_powers_are_fitted(table_file, fit_json):
+    path = table_file(x=[0, 1, 0, 1, 0, 2], y=[1, 3, 2, 5, 1, 9])
+    assert list(fit_json(path, "--y", "y", "--degree", 2, "--test-where", "x == 2")["coefficients"]) == ["x"]

@@ -45,11 +45,7 @@ def score_on(fit: Fit, rows: Subset, cache: Cache, progress: Progress) -> Metric
     """The fit's scores on whichever of these rows it can predict, with their number as "n"."""
 
     def prepare() -> tuple[Solver, int]:
-        problem = fit.solver.problem
-        known = problem.target >= 0 if fit.n_classes else np.isfinite(problem.target)
-        mask = rows.mask & known & fit.terms.predictable
-        if problem.weights is not None:
-            mask &= np.isfinite(problem.weights) & (problem.weights > 0)
+        mask = fit.scorable(rows.mask)
         return fit.solver.with_rows(mask), int(np.count_nonzero(mask))
 
     scorer, count = cache.get(("scorer", fit.solver, rows), prepare)

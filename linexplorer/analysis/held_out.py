@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from linexplorer.analysis.results import Fit, Results
 from linexplorer.arrays import Mask
 from linexplorer.engine.folds import Forward, Holdout, LeaveOneOut, Scheme, Shuffled
@@ -29,12 +27,7 @@ class Plan:
 
 def scorable(fit: Fit, results: Results, rows: Mask) -> Mask:
     """Those of `rows` that are not flagged, and that the fit can be scored on."""
-    problem = fit.solver.problem
-    mask = rows & ~results.rows.flagged.mask & fit.terms.predictable
-    mask &= problem.target >= 0 if fit.n_classes else np.isfinite(problem.target)
-    if problem.weights is not None:
-        mask &= np.isfinite(problem.weights) & (problem.weights > 0)
-    return mask
+    return fit.scorable(rows & ~results.rows.flagged.mask)
 
 
 def has_validation_set(results: Results) -> bool:

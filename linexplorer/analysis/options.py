@@ -244,6 +244,8 @@ def _check_applies(document: Document, options: Options) -> None:
     unread += [name for name in _given(options, ("tau", "k", "shared_variance")) if name not in settings]
     if options.l1_ratio is not None and spec.penalty != "elastic":
         raise UserError("--l1-ratio goes with --penalty elastic.")
+    if options.hc3 and not spec.kind.has_hc3:
+        unread.append("hc3")
     if not unread and options.keep is not None and not (spec.penalised or options.lam == "cv"):
         raise UserError("--keep needs a penalty to select the terms, such as --penalty l1 --lambda cv.")
     if unread:

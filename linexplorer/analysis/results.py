@@ -12,6 +12,7 @@ from linexplorer.analysis.rows import RowStates, Subset
 from linexplorer.analysis.spec import FitSpec
 from linexplorer.analysis.target import Target
 from linexplorer.analysis.terms import Terms
+from linexplorer.arrays import Mask
 from linexplorer.data.dataset import Dataset
 from linexplorer.engine.solution import Inference, LinearSolution, Metrics, Solution
 from linexplorer.engine.solver import Solver
@@ -52,6 +53,15 @@ class Fit:
     @property
     def n_classes(self) -> int:
         return len(self.target.classes)
+
+    def scorable(self, rows: Mask) -> Mask:
+        """Those of these rows that it can predict, and that have a target and a weight to score it by."""
+        problem = self.solver.problem
+        mask = rows & self.terms.predictable
+        mask &= problem.target >= 0 if self.n_classes else np.isfinite(problem.target)
+        if problem.weights is not None:
+            mask &= np.isfinite(problem.weights) & (problem.weights > 0)
+        return mask
 
     @cached_property
     def target_deviation(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -112,8 +112,20 @@ def terms_for(predictors: tuple[Column, ...], rows: Subset, spec: FitSpec, cache
         for column in columns
     )
     degree, interactions = (spec.degree, spec.interactions) if spec.kind.linear else (1, ())
-    key = ("terms", columns, levels, degree, interactions)
-    return cache.get(key, lambda: _build(columns, levels, degree, interactions))
+    degrees = tuple(degree if degree > 1 and _can_curve(column, rows, cache) else 1 for column in columns)
+    key = ("terms", columns, levels, degrees, interactions)
+    return cache.get(key, lambda: _build(columns, levels, degrees, interactions))
+
+
+def _can_curve(column: Column, rows: Subset, cache: Cache) -> bool:
+    """A column of two values has no curve to give."""
+
+    def varies(among: slice) -> bool:
+        return few_values(replace(column, values=column.values[among][rows.mask[among]]), 2) is None
+
+    return column.is_numeric and cache.get(
+        ("curves", column, rows), lambda: varies(slice(1000)) or varies(slice(None))
+    )
 
 
 def _reference_first(column: Column, codes: tuple[int, ...], references: dict[str, str]) -> tuple[int, ...]:
@@ -128,7 +140,7 @@ def _reference_first(column: Column, codes: tuple[int, ...], references: dict[st
 def _build(
     columns: tuple[Column, ...],
     levels: tuple[tuple[int, ...], ...],
-    degree: int,
+    degrees: tuple[int, ...],
     interactions: tuple[tuple[str, str], ...],
 ) -> Terms:
     factors: dict[str, list[Factor]] = {}
@@ -137,9 +149,7 @@ def _build(
         # A lone level stays as a constant term, which the notices then name.
         own = [Factor(source)] if column.is_numeric else [Factor(source, code) for code in codes[1:] or codes]
         factors[column.name] = own
-        # A column of two values has no curve to give.
-        curved = degree > 1 and column.is_numeric and few_values(column, 2) is None
-        terms += [(factor,) * power for factor in own for power in range(1, degree + 1 if curved else 2)]
+        terms += [(factor,) * power for factor in own for power in range(1, degrees[source] + 1)]
     for first, second in interactions:
         if len(terms) <= MAX_TERMS:
             terms += product(factors.get(first, []), factors.get(second, []))

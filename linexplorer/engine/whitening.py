@@ -91,9 +91,12 @@ def _across_null_space(
         involved = live
     rows = np.concatenate([[0], involved])
     orthonormal, triangle = _graded_qr(raw_null[rows])
-    return coefficients - null @ np.linalg.solve(
-        triangle, orthonormal.T @ to_raw(coefficients)[rows]
-    ), involved
+    # A direction that rounding has made a copy of the others is not moved along.
+    distinct = np.diagonal(triangle) != 0
+    steps = np.linalg.solve(
+        triangle[np.ix_(distinct, distinct)], orthonormal[:, distinct].T @ to_raw(coefficients)[rows]
+    )
+    return coefficients - null[:, distinct] @ steps, involved
 
 
 def _within_row_space(reduction: Reduction, coefficients: Floats, orthonormal: Floats, live: Ints) -> Floats:

@@ -43,7 +43,7 @@ class FigureOptions:
 
 def render_figure(figure: Figure, form: Form, options: FigureOptions, view: View | None = None) -> bytes:
     """`view` is the part of a single plot to show."""
-    _check(form, options)
+    check_options(form, options)
     figure = _relabelled(figure, options)
     if form == "png":
         return _rendered(figure, form, options, view, options.dpi)
@@ -75,7 +75,7 @@ def _rendered(figure: Figure, form: Form, options: FigureOptions, view: View | N
         return written(sheet, rect, form, dpi, paper, fonts)
 
 
-def _check(form: str, options: FigureOptions) -> None:
+def check_options(form: str, options: FigureOptions) -> None:
     if form not in ("png", "svg", "pdf"):
         raise UserError(f"A figure can be PNG, SVG or PDF, but not “{form}”.")
     if options.background not in ("white", "dark", "transparent"):

@@ -18,7 +18,6 @@ from linexplorer.analysis.sources import is_table
 from linexplorer.data.names import suggestion
 from linexplorer.export.destinations import check_destination, check_writable, sources_of
 from linexplorer.feedback import Notice, UserError
-from linexplorer.plots.plot import Axis, Plot
 
 if TYPE_CHECKING:
     from linexplorer.export.figure import FigureOptions
@@ -104,9 +103,11 @@ class Wanted:
 
     def _check_figures(self) -> None:
         from linexplorer.export.exporter import figure_titles
-        from linexplorer.export.figure import render_figure
+        from linexplorer.export.figure import check_options
 
-        render_figure(Plot(Axis(visible=False), Axis(visible=False)), "svg", self._look())  # tries the look
+        check_options(
+            "png" if any(str(name).lower().endswith(".png") for name in self.plot) else "svg", self._look()
+        )
         for name in self.figure:
             if name not in (titles := figure_titles()):
                 raise UserError(

@@ -8,12 +8,13 @@ from linexplorer.ui.preferences import preferences
 
 SCHEMES = ("system", "light", "dark")
 _Role = QPalette.ColorRole
+# Fusion outlines a check box darker than the window, so in the dark only a lighter Base makes it visible.
 # Qt asks the platform for a scheme's colours, and a bare X server has none to give.
 _COLOURS = {
-    _Role.Window: ("#f3f3f4", "#2b2d31"),
-    _Role.Base: ("#ffffff", "#1e1f22"),
-    _Role.AlternateBase: ("#f0f4f9", "#262a31"),
-    _Role.PlaceholderText: ("#6b7078", "#9aa0a8"),
+    _Role.Window: ("#f3f3f4", "#202124"),
+    _Role.Base: ("#ffffff", "#383b41"),
+    _Role.AlternateBase: ("#f0f4f9", "#3d434d"),
+    _Role.PlaceholderText: ("#6b7078", "#aab0b8"),
     _Role.Highlight: ("#2a72b8", "#3d7fc0"),
     _Role.HighlightedText: ("#ffffff", "#ffffff"),
     _Role.Link: ("#0b62b0", "#6cb4f5"),

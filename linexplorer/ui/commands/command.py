@@ -104,7 +104,11 @@ class Commands(QObject):
 
     def _fill(self, menu: QMenu, commands: Iterable[Command]) -> None:
         menu.clear()
+        group = None
         for command in commands:
+            if group not in (None, command.group):
+                menu.addSeparator()
+            group = command.group
             action = self._action(command, menu)
             action.setEnabled(command.enabled() if command.enabled else True)
             action.setChecked(command.checked() if command.checked else False)

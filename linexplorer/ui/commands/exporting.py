@@ -34,7 +34,9 @@ def commands(window: "MainWindow") -> Iterator[Command]:
 
     def file(export: str, text: str) -> Command:
         enabled = {"rows": None, "equation": is_linear}.get(export, has_fit)
-        return Command(f"export_{export}", text, run=lambda: _tasks(window).file(export), enabled=enabled)
+        return Command(
+            f"export_{export}", text, group=1, run=lambda: _tasks(window).file(export), enabled=enabled
+        )
 
     def copies(export: str) -> Iterator[Command]:
         for suffix, title in KINDS[export].items():
@@ -53,12 +55,16 @@ def commands(window: "MainWindow") -> Iterator[Command]:
         yield file("script", "&Script for Python or R…")
         yield file("report", "Rep&ort…")
         yield Command(
-            "export_everything", "&Everything…", run=lambda: _tasks(window).everything(), enabled=has_fit
+            "export_everything",
+            "&Everything…",
+            group=1,
+            run=lambda: _tasks(window).everything(),
+            enabled=has_fit,
         )
         for title, widget in plots:
-            yield Command(f"copy {title}", f"Copy {title}", run=partial(_copy_plot, window, widget))
-        yield Command("copy_parameters", "Copy Parameters as", items=partial(copies, "parameters"))
-        yield Command("copy_equation", "Copy Equation as", items=partial(copies, "equation"))
+            yield Command(f"copy {title}", f"Copy {title}", group=2, run=partial(_copy_plot, window, widget))
+        yield Command("copy_parameters", "Copy Parameters as", group=2, items=partial(copies, "parameters"))
+        yield Command("copy_equation", "Copy Equation as", group=2, items=partial(copies, "equation"))
 
     def score_file() -> None:
         window.open_tab("Predict").choose_file()  # type: ignore[attr-defined]

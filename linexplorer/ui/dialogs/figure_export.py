@@ -30,13 +30,12 @@ from linexplorer.export.wanted import units_per_inch
 from linexplorer.feedback import UserError
 from linexplorer.plots.plot import Figure, Plot, View
 from linexplorer.ui.dialogs.paths import ask_export_path
-from linexplorer.ui.panels.predictor_controls import WARNING_STYLE
 from linexplorer.ui.plot_copies import copy_figure
 from linexplorer.ui.preferences import preferences
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import plain_label
+from linexplorer.ui.widgets.text import WARNING_STYLE, plain_label
 
 PRESETS = {
     "Standard": ("in", FigureOptions()),

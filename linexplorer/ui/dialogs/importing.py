@@ -15,7 +15,7 @@ from linexplorer.ui.dialogs.import_form import ImportForm
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.cells import Cell
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import plain_label
+from linexplorer.ui.widgets.text import WARNING_STYLE, plain_label
 from linexplorer.ui.widgets.text_table import TextTable
 
 _LINES = 200
@@ -107,7 +107,7 @@ class ImportDialog(QDialog):
         remarks = [notice.message for notice in table.origin.notices] if table else [preview.refusal]
         self.remarks.setPlainText("\n".join(remarks))
         self.remarks.setVisible(bool(remarks))
-        self.remarks.setStyleSheet("" if table else "color: #d55e00")
+        self.remarks.setStyleSheet("" if table else WARNING_STYLE)
         self._show_table(table)
 
     def _show_table(self, table: Dataset | None) -> None:

@@ -23,9 +23,8 @@ from linexplorer.data.dates import parse_date
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.number_slider import Travel, typed_number
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import plain_label, tooltip
+from linexplorer.ui.widgets.text import WARNING_STYLE, plain_label, tooltip
 
-WARNING_STYLE = "color: #e06a00; font-weight: 600"
 _MOST_AT_FIRST = 20
 _BEYOND = 0.25
 """How far past each end of the fitted range a slider reaches, as a share of that range."""

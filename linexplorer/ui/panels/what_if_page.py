@@ -14,12 +14,12 @@ from linexplorer.analysis.what_if import WhatIf, what_if
 from linexplorer.data.column import number_text
 from linexplorer.feedback import Progress
 from linexplorer.plots.what_if_marks import answer_text, target_text, values_at, what_if_marks
-from linexplorer.ui.panels.predictor_controls import WARNING_STYLE, PredictorControls
+from linexplorer.ui.panels.predictor_controls import PredictorControls
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.cells import Cell
 from linexplorer.ui.widgets.live import LiveWidget
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import plain_label, tooltip
+from linexplorer.ui.widgets.text import WARNING_STYLE, plain_label, tooltip
 from linexplorer.ui.widgets.text_table import TextTable, figure_cell
 
 _INTERVALS = {

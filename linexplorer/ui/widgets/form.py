@@ -24,7 +24,7 @@ from linexplorer.ui.widgets.chooser import Choices, Chooser
 from linexplorer.ui.widgets.expression_edit import ExpressionEdit
 from linexplorer.ui.widgets.live import LiveWidget
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import menu_text, plain_label, tooltip
+from linexplorer.ui.widgets.text import WARNING_STYLE, menu_text, plain_label, tooltip
 
 T = TypeVar("T")
 Read = Callable[[Document], T]
@@ -181,7 +181,7 @@ class Form(LiveWidget):
     def condition(self, label: str, example: Read[str], read: Read[str], write: Write[str]) -> ExpressionEdit:
         """A yes-or-no expression. A faulty one stays in its box, with the reason, and changes nothing."""
         editor, complaint, box = ExpressionEdit(label), plain_label(wrap=True), QWidget()
-        complaint.setStyleSheet("color: #d55e00")
+        complaint.setStyleSheet(WARNING_STYLE)
         complaint.hide()
         layout = having(QVBoxLayout(box), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)

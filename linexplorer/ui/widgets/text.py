@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from linexplorer.ui.widgets.properties import having
 
+WARNING_STYLE = "color: #d55e00"
+
 
 def plain_label(
     text: str = "", *, wrap: bool = False, muted: bool = False, parent: QWidget | None = None
