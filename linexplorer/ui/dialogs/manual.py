@@ -23,6 +23,7 @@ from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
 _Key = QKeySequence.StandardKey
+_SHOWN_AS = {"LICENSE": "about", "resources/samples/index.toml": "credits"}
 
 
 def show_manual(window: QMainWindow, page: str = "") -> None:
@@ -176,4 +177,4 @@ class Manual(QDialog):
 
 def linked_page(page: str, link: QUrl) -> str:
     name = posixpath.normpath(posixpath.join(posixpath.dirname(page), link.path())) if link.path() else page
-    return "about" if name == "LICENSE" else name
+    return _SHOWN_AS.get(name, name)
