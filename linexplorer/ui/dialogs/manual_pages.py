@@ -60,7 +60,8 @@ def manual_folder() -> Path:
 def written_pages() -> list[Page]:
     """The README, the pages in the order of its table, and any others."""
     folder = manual_folder()
-    listed = re.findall(r"^\|.*?\]\(([^)#]+)", (folder / "README.md").read_text("utf-8"), re.MULTILINE)
+    table = re.findall(r"^\|.*", (folder / "README.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(r"\]\(([^)#]+)", "".join(table))
     found = [path.relative_to(folder).as_posix() for path in sorted(folder.glob("docs/**/*.md"))]
     names = dict.fromkeys(["README.md", *(name for name in listed if name in found), *found, "CHANGELOG.md"])
     return [Page(name, (folder / name).read_text("utf-8")) for name in names if (folder / name).is_file()]

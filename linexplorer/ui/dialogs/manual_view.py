@@ -24,6 +24,7 @@ from linexplorer.ui.dialogs.manual_pages import Page, manual_folder
 from linexplorer.ui.widgets.properties import having
 
 _MARGIN = 20
+_LANGUAGE = QTextFormat.Property.BlockCodeLanguage
 _MATCH, _CURRENT_MATCH = "#ffe58a", "#ffa733"
 
 
@@ -118,7 +119,9 @@ class PageView(QTextBrowser):
             layout = block.blockFormat()
             if layout.headingLevel():
                 having(layout, topMargin=em * bool(block.position()), bottomMargin=em / 2)
-            elif layout.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            elif (language := layout.property(_LANGUAGE)) is not None:
+                if block.next().blockFormat().property(_LANGUAGE) != language:
+                    layout.setBottomMargin(em / 2)
                 having(layout, background=palette.alternateBase(), nonBreakableLines=False)
             QTextCursor(block).setBlockFormat(layout)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).families()
