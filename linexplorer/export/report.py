@@ -7,6 +7,7 @@ from html import escape
 import numpy as np
 
 from linexplorer import __version__
+from linexplorer.analysis.captions import filled_caption
 from linexplorer.analysis.document import Filter
 from linexplorer.analysis.equation import equation, headline
 from linexplorer.analysis.formatting import counted, readable_cell
@@ -53,7 +54,7 @@ def report_html(results: Results, title: str, plots: Mapping[str, bytes | str]) 
         "Plots": ['<div class="figures">', *others, "</div>"] if others else [],
         "Rows left out": list(_left_out(results, fit)) or ["<p>None.</p>"],
     }
-    caption = results.document.caption
+    caption = filled_caption(results)
     parts = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',

@@ -11,7 +11,8 @@ from linexplorer.analysis.row_values import row_values
 from linexplorer.data.dataset import Dataset
 from linexplorer.feedback import Progress, UserError, unwatched
 from linexplorer.plots.frame import Frame
-from linexplorer.plots.main_plot import frame_of, main_plot
+from linexplorer.plots.framing import frame_of
+from linexplorer.plots.main_plot import main_plot
 from linexplorer.plots.plot import Plot, View
 
 

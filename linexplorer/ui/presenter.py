@@ -115,8 +115,7 @@ class Presenter(QObject):
             palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(theme.muted))
         having(self.window.centralWidget(), palette=palette, autoFillBackground=self.is_presenting)
         self.store.set_theme(theme)
-        if self._footer is not None:
-            self._rescale()
+        self._rescale()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -179,6 +178,8 @@ class Presenter(QObject):
         return footer
 
     def _rescale(self) -> None:
+        if self._footer is None:
+            return  # it has never presented, so all is at its usual size
         window, theme = self.window, self.store.theme
         screen = min(window.width() / 1024, window.height() / 768)
         scale = _SCALE_AT_XGA * screen * self.size if self.is_presenting else 1.0

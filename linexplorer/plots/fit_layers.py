@@ -1,0 +1,103 @@
+"""Every fit that can be drawn on the chosen axes, each with its own pen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.row_values import predicted
+from linexplorer.feedback import Progress
+from linexplorer.plots import regions
+from linexplorer.plots.frame import Frame, Pen
+from linexplorer.plots.lines import regression_bands, regression_line
+from linexplorer.plots.plot import (
+    Colour,
+    Dash,
+    Layer,
+    Points,
+    PointStyle,
+)
+from linexplorer.plots.probability_curve import probability_layers
+
+MOST_RINGED_ROWS = 20_000
+"""Past this, rings would hide the cloud and slow a drag; colour against shading shows the errors."""
+_OVERLAY_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
+
+
+def drawn_fits(results: Results) -> Iterator[tuple[Fit, Pen]]:
+    """The main one first."""
+    active, *others = results.fits
+    document = results.document
+    others = [fit for fit in others if fit.spec.drawn and _lies_on_axes(fit, results)]
+    name = active.label if others or results.groups else ""
+    lines = document.display.lines if active.with_flagged else "without"
+    main = Pen("ink" if results.groups or _has_regions(results) else "fit", label=name)
+    if active.with_flagged is None:
+        yield active, main
+    else:
+        if lines != "with":
+            yield active, replace(main, label=f"{name}, without flagged" if name else "Without flagged")
+        if lines != "without":
+            yield (
+                active.with_flagged,
+                Pen("alternate", "dashed", label=f"{name}, all rows" if name else "All rows"),
+            )
+    # Palette places after those that the points use.
+    coloured_by = document.class_ or document.display.colour
+    first = len(results.table[coloured_by].levels) or active.n_classes if coloured_by else 0
+    for place_, fit in enumerate(others):
+        colour: Colour = first + place_ + (0 if first else 2)
+        label = (
+            fit.label
+            if fit.n_classes or not active.n_classes
+            else f"{fit.label}: {document.y} on {document.x}"
+        )
+        yield fit, Pen(colour, _OVERLAY_DASHES[(place_ + 1) % 3], 2.2, label)
+    for fit in results.groups:
+        yield fit, Pen(fit.group or 0, width=2.0)
+
+
+def _has_regions(results: Results) -> bool:
+    return results.document.class_ not in ("", results.document.y)
+
+
+def _lies_on_axes(fit: Fit, results: Results) -> bool:
+    document = results.document
+    if not fit.n_classes:
+        return fit.target.name == document.y != document.class_ and document.x in fit.terms.places
+    axes = {document.x, document.y} - {document.class_}
+    return fit.target.name == document.class_ and axes <= fit.terms.places.keys()
+
+
+def fit_layers(results: Results, frame: Frame, progress: Progress) -> Iterator[Layer]:
+    display = results.document.display
+    for order, (fit, pen) in enumerate(drawn_fits(results)):
+        main = order == 0
+        if not _lies_on_axes(fit, results):
+            continue
+        if not fit.n_classes:
+            if main:
+                yield from regression_bands(fit, frame, display, pen.colour)
+            yield regression_line(fit, frame, pen, progress)
+        elif not _has_regions(results):
+            yield from probability_layers(fit, frame, pen, main, main and display.confidence, progress)
+        else:
+            field = regions.field_of(fit, frame, progress)
+            if main and display.shading:
+                yield regions.shading(field)
+            yield regions.boundaries(field, pen)
+            if main and results.margin is not None and fit is results.fit:
+                widest = regions.field_of(fit, frame, progress, results.margin)
+                yield from regions.margins(widest, with_middle=results.margin is not fit.solution)
+        if main and fit.n_classes and results.table.n_rows <= MOST_RINGED_ROWS and _has_regions(results):
+            yield from _misclassified(results, fit, frame, progress)
+
+
+def _misclassified(results: Results, fit: Fit, frame: Frame, progress: Progress) -> Iterator[Layer]:
+    rows = np.flatnonzero(results.rows.shown.mask & (fit.target.values >= 0))
+    guesses = predicted(fit, rows, progress)
+    wrong = rows[(guesses >= 0) & (guesses != fit.target.values[rows])]
+    if len(wrong):
+        style = PointStyle("ink", "ring", "Misclassified", size=1.9)
+        yield Points(frame.x.positions[wrong], frame.y.positions[wrong], (style,), among=len(rows))
