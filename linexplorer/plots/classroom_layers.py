@@ -19,9 +19,9 @@ from linexplorer.plots.frame import Frame, Pen
 from linexplorer.plots.geometry_layers import geometry_layers, geometry_notes
 from linexplorer.plots.guess_layers import guess_layers, guess_notes, guess_shading
 from linexplorer.plots.lines import regression_line
-from linexplorer.plots.plot import Area, Colour, Curve, Layer
+from linexplorer.plots.plot import Area, Colour, Curve, Layer, Squares
 from linexplorer.plots.probability_curve import probability_layers
-from linexplorer.plots.residual_marks import MOST_RESIDUALS, residual_layers
+from linexplorer.plots.residual_marks import MOST_RESIDUALS, residual_layer
 
 _BEST = Pen("alternate", "dashed", 2.0, "Best straight fit")
 
@@ -55,7 +55,7 @@ def classroom_layers(results: Results, frame: Frame, cache: Cache, progress: Pro
         boundary = boundary_of(results)
         added.notes += geometry_notes(boundary, results) if boundary or fit else ()
         for layer in geometry_layers(boundary, results, frame, colours[1]) if boundary else ():
-            (added.behind if isinstance(layer, Area) else added.in_front).append(layer)
+            (added.behind if isinstance(layer, Area | Squares) else added.in_front).append(layer)
     return added
 
 
@@ -112,6 +112,4 @@ def _residuals(guess: Guess | None, results: Results, frame: Frame, progress: Pr
         values, colour = fitted(fit.with_flagged, rows, progress), "alternate"
     else:
         values, colour = fitted(fit, rows, progress), "fit"
-    yield from residual_layers(
-        frame, rows, values, colour, display.residuals == "squares", display.equal_scales
-    )
+    yield residual_layer(frame, rows, values, colour, display.residuals == "squares")

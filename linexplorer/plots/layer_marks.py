@@ -9,7 +9,18 @@ from linexplorer.arrays import Floats
 from linexplorer.plots.clipping import clipped_line, clipped_picture, clipped_polygons, thinned
 from linexplorer.plots.density import packed
 from linexplorer.plots.marks import Dots, Fill, Look, Mark, Picture, Stroke, Text, boxes
-from linexplorer.plots.plot import Area, Curve, Handle, Labels, Layer, Marginal, Points, Rule, Shading
+from linexplorer.plots.plot import (
+    Area,
+    Curve,
+    Handle,
+    Labels,
+    Layer,
+    Marginal,
+    Points,
+    Rule,
+    Shading,
+    Squares,
+)
 from linexplorer.plots.raster import cloud_marks
 from linexplorer.plots.scales import Rect, Scale, Scales
 from linexplorer.plots.theme import channels
@@ -35,6 +46,8 @@ def layer_marks(layer: Layer, frame: Scales, look: Look, tallest: float = 0.0) -
                 _bounded(frame.x, layer.x), _bounded(frame.y, layer.y), frame.rect.grown(2)
             )
             return [Fill(x, y, look.theme.colour(layer.colour), layer.opacity)]
+        case Squares():
+            return _squares(layer, frame, look)
         case Shading():
             return _shading(layer, frame, look)
         case Labels():
@@ -98,6 +111,17 @@ def _curve(curve: Curve, frame: Scales, look: Look) -> list[Mark]:
             *head,
         ]
     return [line, *head]
+
+
+def _squares(squares: Squares, frame: Scales, look: Look) -> list[Mark]:
+    x, y, base = _bounded(frame.x, squares.x), _bounded(frame.y, squares.y), _bounded(frame.y, squares.base)
+    far, gaps = x + (y - base) * (1 if squares.rising else -1), np.full(len(x), np.nan)
+    near = frame.rect.grown(4 * look.scale)
+    across = np.column_stack([x, x, far, far, x, gaps]).ravel().clip(near.left, near.right)
+    down = np.column_stack([base, y, y, base, base, gaps]).ravel().clip(near.top, near.bottom)
+    colour = look.theme.colour(squares.colour)
+    outline = [Stroke(across, down, colour, look.line_width(1.0), opacity=0.6)] if squares.outlined else []
+    return [Fill(across, down, colour, 0.16), *outline]
 
 
 def _shading(shading: Shading, frame: Scales, look: Look) -> list[Mark]:

@@ -73,6 +73,19 @@ class Area:
 
 
 @dataclass(frozen=True, eq=False)
+class Squares:
+    """Square as drawn, whatever the scales. One side of each runs from (x, y) to (x, base)."""
+
+    x: Floats
+    y: Floats
+    base: Floats
+    rising: bool
+    """Whether the bases lie on a rising line, which the squares then keep clear of."""
+    colour: Colour = "fit"
+    outlined: bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class Shading:
     """An image whose cells are evenly spaced on screen between the spans' ends. Row 0 is at the bottom."""
 
@@ -131,7 +144,7 @@ class Marginal:
     colour: Colour = "muted"
 
 
-Layer = Points | Curve | Area | Shading | Labels | Rule | Handle | Marginal
+Layer = Points | Curve | Area | Squares | Shading | Labels | Rule | Handle | Marginal
 
 
 @dataclass(frozen=True)

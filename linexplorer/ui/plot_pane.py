@@ -5,8 +5,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from linexplorer.plots.hover import distance_layers, ghost_layers, row_summary
-from linexplorer.plots.plot import Layer, View
-from linexplorer.plots.residual_marks import ShapedView
+from linexplorer.plots.plot import Layer
 from linexplorer.ui.canvas.canvas import Canvas
 from linexplorer.ui.manipulation import Manipulation
 from linexplorer.ui.store import Store
@@ -43,6 +42,8 @@ class PlotPane(QWidget):
         self._add_half(self.canvas)
         store.project_changed.connect(self._arrange)
         store.results_changed.connect(self._arrange)
+        self._resized = QTimer(self, singleShot=True)  # fires once the canvas has its new size
+        self._resized.timeout.connect(self._report_view)
         self.canvas.installEventFilter(self)
         self.canvas.selected.connect(store.select)
         self.canvas.hovered.connect(self._hover)
@@ -63,7 +64,7 @@ class PlotPane(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
-            QTimer.singleShot(0, self, self._report_view)  # once the canvas has its new size
+            self._resized.start()
         return False
 
     def _add_half(self, widget: QWidget) -> None:
@@ -109,13 +110,8 @@ class PlotPane(QWidget):
         picture = self.store.picture
         if picture.frame is None or not self.canvas.isVisible():
             return
-        view: View | None = None
-        if picture.results.document.display.residuals == "squares":
-            seen, area = self.canvas.view(), self.canvas.stage.frame.rect
-            view = ShapedView(seen.x, seen.y, round(area.width / area.height, 2))
-        elif self.canvas.is_zoomed or picture.plot.equal_scales:
-            view = self.canvas.view()
-        self.store.set_view(view)
+        is_own = self.canvas.is_zoomed or picture.plot.equal_scales
+        self.store.set_view(self.canvas.view() if is_own else None)
 
     def _hover(self, row: int) -> None:
         store = self.store

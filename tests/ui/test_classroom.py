@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linexplorer.analysis.project_file import load_project
-from linexplorer.plots.plot import Area, Curve, Handle, Labels
+from linexplorer.plots.layer_marks import layer_marks
+from linexplorer.plots.plot import Area, Curve, Handle, Labels, Squares
 from linexplorer.plots.theme import HIGH_CONTRAST
 from tests.ui.driving import LEFT, choose, click, control, drag_on_plot, layers, press, type_into
 
@@ -132,12 +133,9 @@ def test_residual_squares_are_square_on_screen_at_any_size(explore):
     for size in ((1366, 768), (1200, 1000)):
         window.resize(*size)
         window.wait_until_idle()
-        [squares] = layers(window, Area)
-        frame = window.canvas.stage.frame
-        across, up = (
-            np.ptp(pixels.reshape(-1, 6)[:, :4], axis=1)
-            for pixels in (frame.x.pixels(squares.x), frame.y.pixels(squares.y))
-        )
+        [squares], stage = layers(window, Squares), window.canvas.stage
+        fill, _ = layer_marks(squares, stage.frame, stage.look)
+        across, up = (np.ptp(pixels.reshape(-1, 6)[:, :4], axis=1) for pixels in (fill.x, fill.y))
         assert len(up) == 6 and across == pytest.approx(up, rel=0.02)
 
 
