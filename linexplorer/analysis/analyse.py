@@ -65,7 +65,7 @@ def with_guides(results: Results, cache: Cache, progress: Progress = unwatched) 
 def _margin(fit: Fit, cache: Cache, progress: Progress) -> LinearSolution | None:
     if fit.n_classes != 2 or len(fit.terms.columns) > 2 or fit.linear is None:
         return None
-    if not fit.spec.penalised and fit.spec.model == "logistic":
+    if not fit.spec.penalised and fit.spec.kind.loss == "logistic":
         return fit.linear if fit.linear.separation == "complete" else None
     from linexplorer.engine.separability import widest_margin
 

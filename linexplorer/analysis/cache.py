@@ -14,12 +14,17 @@ class Cache:
 
     def __init__(self, requests: int = 2) -> None:
         self._generations: list[dict[Hashable, Any]] = [{} for _ in range(requests)]
+        self._unfinished: dict[Hashable, Any] = {}
 
     def end_request(self) -> None:
-        self._generations = [{}, *self._generations[:-1]]
+        self._generations, self._unfinished = [{}, *self._generations[:-1]], {}
+
+    def abandon_request(self) -> None:
+        """Its stages may serve the next, but must neither pile up nor push out those of finished requests."""
+        self._unfinished, self._generations[0] = self._generations[0], {}
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        for generation in self._generations:
+        for generation in (self._generations[0], self._unfinished, *self._generations[1:]):
             if key in generation:
                 return self.remember(key, generation[key])  # type: ignore[no-any-return]
         return self.remember(key, make())

@@ -12,7 +12,6 @@ from linexplorer.analysis.solver_memory import remembered
 from linexplorer.engine.scoring import target_moments
 
 Arguments = dict[str, float | str | bool]
-_SQUARED_LOSS = ("least-squares", "threshold")
 
 
 @dataclass(frozen=True)
@@ -41,14 +40,14 @@ def scikit_learn(fit: Fit) -> Convention | None:
     lam, alpha = spec.lam, spec.alpha
     strength, l1_ratio = lam * (2 - alpha), alpha / (2 - alpha)
     arguments: Arguments
-    if spec.model == "logistic":
+    if spec.kind.loss == "logistic":
         function, arguments = "LogisticRegression", {"C": 1 / strength if lam else math.inf}
         if lam and alpha:
             arguments |= {"l1_ratio": l1_ratio, "solver": "saga"}
     elif spec.model in ("lad", "quantile") and (alpha == 1 or not lam):
         function = "QuantileRegressor"
         arguments = {"quantile": 0.5 if spec.model == "lad" else spec.tau, "alpha": lam / (2 * _total(fit))}
-    elif spec.model not in _SQUARED_LOSS:
+    elif spec.kind.loss != "squared":
         return None
     elif not lam:
         function, arguments = "LinearRegression", {}
@@ -66,9 +65,9 @@ def scikit_learn(fit: Fit) -> Convention | None:
 def glmnet(fit: Fit) -> Convention | None:
     """None where it has no family with this loss."""
     spec = fit.spec
-    if spec.model == "logistic":
+    if spec.kind.loss == "logistic":
         family, l1, l2 = "binomial" if fit.n_classes == 2 else "multinomial", spec.alpha, 2 * (1 - spec.alpha)
-    elif spec.model in _SQUARED_LOSS:
+    elif spec.kind.loss == "squared":
         # glmnet divides y and λ by y's spread, which leaves the L1 part as it was and weakens the L2 part.
         mean, variance = remembered(fit.solver, "moments", lambda: target_moments(fit.solver.problem))
         spread = math.sqrt(variance if spec.intercept else variance + mean**2) or 1.0

@@ -13,7 +13,7 @@ from linexplorer.data.expression import condition
 from linexplorer.data.rowset import RowSet
 
 # Overlays exist to be compared with the active fit, so they see the data as it does.
-_SHARED_WITH_OVERLAYS = {"weights", "positive", "references", "standardize"}
+SHARED_WITH_OVERLAYS = {"weights", "positive", "references", "standardize"}
 
 
 def set_x(document: Document, table: Dataset, name: str) -> Document:
@@ -51,7 +51,7 @@ def set_extra(document: Document, names: Iterable[str]) -> Document:
 
 def set_fit(document: Document, **changes: Any) -> Document:
     """Change fields of the active fit."""
-    shared = {name: value for name, value in changes.items() if name in _SHARED_WITH_OVERLAYS}
+    shared = {name: value for name, value in changes.items() if name in SHARED_WITH_OVERLAYS}
     others = (spec if spec.pinned else replace(spec, **shared) for spec in document.fits[1:])
     return replace(document, fits=(replace(document.fit, **changes), *others))
 
@@ -64,7 +64,7 @@ def set_overlay(document: Document, model: str, shown: bool) -> Document:
     active = document.fit
     others = tuple(spec for spec in document.fits[1:] if spec.pinned or spec.model != model)
     added = FitSpec(
-        model, tau=active.tau, k=active.k, **{name: getattr(active, name) for name in _SHARED_WITH_OVERLAYS}
+        model, tau=active.tau, k=active.k, **{name: getattr(active, name) for name in SHARED_WITH_OVERLAYS}
     )
     return replace(document, fits=(active, *others, *([added] if shown else [])))
 

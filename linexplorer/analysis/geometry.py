@@ -12,6 +12,7 @@ from linexplorer.analysis.results import Results
 from linexplorer.analysis.your_line import axis_predictors, can_guess, guess_of
 from linexplorer.arrays import Floats
 from linexplorer.data.dataset import Dataset
+from linexplorer.engine.probability import sigmoid
 
 _PROBE_ROWS = 2_000
 
@@ -50,7 +51,7 @@ class Boundary:
     def probability(self, point: Point) -> float:
         if self.log_odds_at is None:
             return math.nan
-        return (1 + math.tanh((self.score(point) + self.log_odds_at) / 2)) / 2
+        return float(sigmoid(self.score(point) + self.log_odds_at))
 
 
 def has_plane(document: Document, table: Dataset) -> bool:

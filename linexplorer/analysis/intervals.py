@@ -5,6 +5,7 @@ import numpy as np
 from linexplorer.analysis.results import Fit
 from linexplorer.arrays import Floats
 from linexplorer.engine.design import Design
+from linexplorer.engine.probability import sigmoid
 
 
 def half_widths(fit: Fit, design: Design) -> tuple[Floats | None, Floats | None]:
@@ -38,4 +39,4 @@ def interval_ends(fit: Fit, design: Design) -> dict[str, Floats]:
     for name, width in zip(("confidence", "prediction"), half_widths(fit, design), strict=True):
         if width is not None:
             ends |= {f"{name}_lower": middle - width, f"{name}_upper": middle + width}
-    return {name: np.exp(-np.logaddexp(0, -end)) if fit.n_classes else end for name, end in ends.items()}
+    return {name: sigmoid(end) if fit.n_classes else end for name, end in ends.items()}

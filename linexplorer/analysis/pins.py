@@ -51,7 +51,7 @@ def make_active(document: Document, place: int) -> Document:
     active = _unnamed(replace(spec, pinned=None))
     return edits.set_fit(
         replace(document, fits=(active, *document.fits[1:])),
-        **{name: getattr(active, name) for name in ("weights", "positive", "references", "standardize")},
+        **{name: getattr(active, name) for name in edits.SHARED_WITH_OVERLAYS},
     )
 
 

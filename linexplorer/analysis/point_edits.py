@@ -10,6 +10,7 @@ from linexplorer.analysis.table_edits import add_row, columns_in_use, own_column
 from linexplorer.data.dataset import Dataset
 from linexplorer.feedback import UserError
 
+_MOST_SEARCHED = 50_000
 _OTHER_CLASS = 10
 """Further than any two rows of one class can be apart."""
 
@@ -39,7 +40,8 @@ def add_point(document: Document, results: Results, row: int, cells: Mapping[str
 
 
 def _nearest_row(results: Results, cells: Mapping[str, str]) -> int:
-    rows = np.flatnonzero(results.rows.shown.mask)
+    step = results.rows.shown.count // _MOST_SEARCHED + 1  # this runs on the UI thread, at every dab
+    rows = np.flatnonzero(results.rows.shown.mask)[::step]
     remoteness = np.zeros(len(rows))
     for name, text in cells.items():
         column = results.table[name]

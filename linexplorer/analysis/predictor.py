@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linexplorer.analysis.intervals import interval_ends
 from linexplorer.analysis.recipe import Recipe, recipe_of
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.arrays import Floats, Ints
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
@@ -17,7 +17,7 @@ from linexplorer.engine.design import Design, Term
 from linexplorer.engine.distance import signed_distances
 from linexplorer.engine.probability import log_softmax, predicted_classes, without_cut
 from linexplorer.engine.solution import LinearSolution, Solution
-from linexplorer.feedback import Progress, UserError, portion, unwatched
+from linexplorer.feedback import Progress, portion, unwatched
 
 _BLOCK_ROWS = 32_768
 
@@ -31,12 +31,6 @@ class Predictor:
     solution: Solution
     fit: Fit | None = None
     """Gives the intervals, which parameters alone cannot."""
-
-
-def fit_of(results: Results) -> Fit:
-    if results.fit is None:
-        raise UserError(results.failure or "There is no fit yet.")
-    return results.fit
 
 
 def predictor_of(dataset: Dataset, results: Results, progress: Progress = unwatched) -> Predictor:

@@ -10,13 +10,13 @@ import numpy as np
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.rows import RowStates, Subset
 from linexplorer.analysis.spec import FitSpec
-from linexplorer.analysis.target import Target
+from linexplorer.analysis.target import MOST_CLASSES, Target
 from linexplorer.analysis.terms import Terms
 from linexplorer.arrays import Mask
 from linexplorer.data.dataset import Dataset
 from linexplorer.engine.solution import Inference, LinearSolution, Metrics, Solution
 from linexplorer.engine.solver import Solver
-from linexplorer.feedback import Notice
+from linexplorer.feedback import Notice, UserError
 
 
 @dataclass(frozen=True)
@@ -111,3 +111,19 @@ class Results:
     @property
     def fit(self) -> Fit | None:
         return self.fits[0] if self.fits else None
+
+
+def fit_of(results: Results) -> Fit:
+    """For work that cannot go on without one."""
+    if results.fit is None:
+        raise UserError(results.failure or "There is no fit yet.")
+    return results.fit
+
+
+def class_labels(results: Results, name: str) -> list[str]:
+    """Of the Class column. One of numbers has labels only once it has been fitted."""
+    if name not in results.table:
+        return []
+    fit = results.fit
+    column = fit.target.column if fit and fit.target.name == name else results.table[name]
+    return list(column.levels[:MOST_CLASSES])

@@ -58,6 +58,10 @@ class FitSpec(Struct, frozen=True, omit_defaults=True):
         return self.kind.linear and self.lam > 0
 
     @property
+    def uses_hc3(self) -> bool:
+        return self.hc3 and self.kind.has_hc3
+
+    @property
     def settings(self) -> Settings:
         return Settings(
             self.lam if self.kind.linear else 0.0, self.alpha, self.tau, self.k, self.shared_variance

@@ -1,5 +1,6 @@
 """Pure edits of the table itself: cells, rows, formulas, kinds and names."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace as replace_field
 from typing import Any
@@ -135,10 +136,23 @@ def renamed(document: Document, names: Mapping[str, str]) -> Document:
             text = rename_in(text, f"\0{old}", names[old])
         return text
 
+    def in_term(term: str) -> str:
+        """Such as x^2, g[B] or x:g[B]."""
+        olds = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return (
+            re.sub(rf"(?:^|(?<=:))({olds})(?=$|[:^\[])", lambda match: names[match[1]], term)
+            if names
+            else term
+        )
+
+    caption = re.sub(r"(?<=weight\[)[^{}\n]+(?=\]\})", lambda match: in_term(match[0]), document.caption)
     # These only remember a column, and are ignored once it is gone, so they are no use of it.
     display, guess = document.display, document.guess
     document = edits.set_display(
-        replace(document, guess=guess and replace(guess, columns=tuple(map(name, guess.columns)))),
+        replace(
+            document, caption=caption, guess=guess and replace(guess, columns=tuple(map(name, guess.columns)))
+        ),
+        weight_terms=tuple(map(in_term, display.weight_terms)),
         probe=tuple((name(column), value) for column, value in display.probe),
         extents=tuple((name(column), low, high) for column, low, high in display.extents),
     )

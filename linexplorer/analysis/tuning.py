@@ -11,7 +11,7 @@ from linexplorer.analysis.cache import Cache
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.formatting import readable
 from linexplorer.analysis.held_out import Plan, on_training_set, plan_for, plan_key
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.analysis.solver_memory import remembered
 from linexplorer.analysis.terms import MOST_DEGREE, terms_for
 from linexplorer.analysis.tuning_edits import Over, own_grid, searched
@@ -76,7 +76,7 @@ class Tuning:
 
 def path_of(results: Results, progress: Progress = unwatched) -> Path:
     """Over the whole range of λ, whatever the search's grid. The same object while only λ moves."""
-    fit = _active(results)
+    fit = fit_of(results)
     settings = replace(fit.spec.settings, lam=0.0)
 
     def trace() -> Path:
@@ -91,7 +91,7 @@ def tuning_of(
     results: Results, cache: Cache, progress: Progress = unwatched, over: Over | None = None
 ) -> Tuning:
     """The document's search, or the one named. The same object while only the searched setting moves."""
-    fit, document = _active(results), results.document
+    fit, document = fit_of(results), results.document
     over = over or searched(document)
     if over is None:
         raise UserError(f"{fit.spec.kind.title} has no λ or k to choose.")
@@ -118,12 +118,6 @@ def tuning_of(
         return _tuning(over, values, mixes, validate(solver, tried, plan.scheme, progress), plan)
 
     return remembered(fit.solver, (key, settings), search)
-
-
-def _active(results: Results) -> Fit:
-    if results.fit is None:
-        raise UserError(results.failure)
-    return results.fit
 
 
 def _selecting(fit: Fit, solver: Solver) -> Solver:

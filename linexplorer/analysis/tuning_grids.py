@@ -25,7 +25,7 @@ def rounded(values: Floats, digits: int = 4) -> Floats:
 def lambdas_for(fit: Fit, solver: Solver, settings: Settings, progress: Progress) -> Floats:
     """From the largest down. A model that rereads its rows for each λ gets fewer, the larger it is."""
     work = fit.rows.count * len(fit.terms.names) * max(fit.n_classes - 1, 1)
-    reduced = fit.spec.model in ("least-squares", "threshold")
+    reduced = fit.spec.kind.loss == "squared"
     count = 100 if reduced else 60 if work <= 3e4 else 30 if work <= 1e7 else 16
     return rounded(1.001 * lambda_grid(solver, settings, count, progress))  # the top stays past its mark
 

@@ -14,7 +14,6 @@ from linexplorer.feedback import Progress
 MOST_ROWS = 1_000
 """A loss that is not a quadratic takes its curvature from this many rows, and its slope from all."""
 _COARSE = 41
-_QUADRATIC = ("least-squares", "threshold")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def chosen_pair(fit: Fit, display: Display) -> Pair:
 
 
 def is_estimated(fit: Fit) -> bool:
-    return fit.spec.model not in _QUADRATIC and fit.rows.count > MOST_ROWS
+    return fit.spec.kind.loss != "squared" and fit.rows.count > MOST_ROWS
 
 
 def loss_rise(fit: Fit, pair: Pair, across: Floats, up: Floats, progress: Progress) -> Floats:
@@ -50,7 +49,7 @@ def loss_rise(fit: Fit, pair: Pair, across: Floats, up: Floats, progress: Progre
     values = Design(design.sources, tuple(design.terms[term] for term in terms)).block(rows)
     values = (values - linear.means[terms] * fit.solver.problem.intercept) / linear.scales[terms]
     scores, targets = _one_function(fit, pair.function, linear.functions(design, rows, progress))
-    if fit.spec.model in _QUADRATIC:
+    if fit.spec.kind.loss == "squared":
         slope, gram = -2 * (weights * (targets - scores)) @ values, (values.T * weights) @ values
         steps = np.stack(np.meshgrid(across, up), axis=-1)
         return np.asarray(steps @ slope + ((steps @ gram) * steps).sum(axis=-1))

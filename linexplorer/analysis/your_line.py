@@ -15,16 +15,17 @@ from linexplorer.analysis.row_values import fitted
 from linexplorer.analysis.spec import FitSpec, Variables
 from linexplorer.arrays import Floats
 from linexplorer.data.dataset import Dataset
+from linexplorer.engine.models import Loss
 from linexplorer.feedback import Progress, UserError
 
 SURE = 0.9
 """The probability at which a boundary's third handle sits, which sets its steepness."""
 SURE_SCORE = math.log(SURE / (1 - SURE))
-_LOSS_TITLES = {
-    "least-squares": "RMSE",
+_LOSS_TITLES: dict[Loss | None, str] = {
+    "squared": "RMSE",
     "huber": "Huber loss",
     "bisquare": "Bisquare loss",
-    "lad": "Mean absolute error",
+    "absolute": "Mean absolute error",
     "quantile": "Quantile loss",
     "logistic": "Log-loss",
 }
@@ -153,7 +154,7 @@ def contest(results: Results, cache: Cache, progress: Progress) -> Contest | Non
         if best.n_classes:
             right = ((scores >= 0) == best.target.values)[best.rows.mask]
             accuracy = float(np.average(right, weights=row_weights(best)))
-        return Contest(_LOSS_TITLES[model], _mean_loss(best, scores), accuracy, best_loss, best)
+        return Contest(_LOSS_TITLES[best.spec.kind.loss], _mean_loss(best, scores), accuracy, best_loss, best)
 
     return cache.get(("contest", best, guess), judge)
 
@@ -164,4 +165,4 @@ def _mean_loss(fit: Fit, scores: Floats) -> float:
         mean = float(
             np.average(row_losses(fit, fit.target.values[rows], scores[rows]), weights=row_weights(fit))
         )
-    return math.sqrt(mean) if fit.spec.model == "least-squares" else mean
+    return math.sqrt(mean) if fit.spec.kind.loss == "squared" else mean

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any, Literal
 
 from linexplorer.engine.problem import Problem
 from linexplorer.engine.solver import Solver
+
+Loss = Literal["squared", "huber", "bisquare", "absolute", "quantile", "logistic"]
 
 
 @dataclass(frozen=True)
@@ -13,14 +16,22 @@ class Model:
     title: str
     solver_path: str
     """module.Class in the engine, imported on first use."""
-    regresses: bool = False
+    loss: Loss | None
+    """None for a model that minimises nothing."""
+    regresses: bool = True
     classifies: bool = False
-    linear: bool = True
-    """Linear models take a penalty, row weights and an intercept."""
     binary_only: bool = False
-    has_hc3: bool = False
     setting: str = ""
     """The field of `Settings` that this model alone reads."""
+
+    @property
+    def linear(self) -> bool:
+        """Linear models take a penalty, row weights and an intercept."""
+        return self.loss is not None
+
+    @property
+    def has_hc3(self) -> bool:
+        return self.loss in ("squared", "logistic")
 
     def solver(self, problem: Problem) -> Solver:
         module, name = self.solver_path.split(".")
@@ -28,32 +39,28 @@ class Model:
         return solver
 
 
+_CLASSIFIES: dict[str, Any] = {"regresses": False, "classifies": True}
+_COMPARISON: dict[str, Any] = {"classifies": True, "loss": None}
+
 MODELS = {
     model.name: model
     for model in (
-        Model("least-squares", "Least squares", "least_squares.LeastSquares", regresses=True, has_hc3=True),
-        Model("huber", "Huber", "m_estimate.Huber", regresses=True),
-        Model("bisquare", "Bisquare", "m_estimate.Bisquare", regresses=True),
-        Model("lad", "Least absolute deviations", "quantile.LeastAbsolute", regresses=True),
-        Model("quantile", "Quantile", "quantile.Quantile", regresses=True, setting="tau"),
-        Model("logistic", "Logistic", "logistic.Logistic", classifies=True, has_hc3=True),
+        Model("least-squares", "Least squares", "least_squares.LeastSquares", "squared"),
+        Model("huber", "Huber", "m_estimate.Huber", "huber"),
+        Model("bisquare", "Bisquare", "m_estimate.Bisquare", "bisquare"),
+        Model("lad", "Least absolute deviations", "quantile.LeastAbsolute", "absolute"),
+        Model("quantile", "Quantile", "quantile.Quantile", "quantile", setting="tau"),
+        Model("logistic", "Logistic", "logistic.Logistic", "logistic", **_CLASSIFIES),
         Model(
-            "threshold",
-            "Thresholded line",
-            "threshold.Threshold",
-            classifies=True,
-            binary_only=True,
-            has_hc3=True,
+            "threshold", "Thresholded line", "threshold.Threshold", "squared", binary_only=True, **_CLASSIFIES
         ),
-        Model("knn", "Nearest neighbours", "neighbours.Neighbours", True, True, linear=False, setting="k"),
+        Model("knn", "Nearest neighbours", "neighbours.Neighbours", setting="k", **_COMPARISON),
         Model(
-            "naive-bayes",
-            "Naive Bayes",
-            "naive_bayes.NaiveBayes",
-            True,
-            True,
-            linear=False,
-            setting="shared_variance",
+            "naive-bayes", "Naive Bayes", "naive_bayes.NaiveBayes", setting="shared_variance", **_COMPARISON
         ),
     )
 }
+
+
+def models_for(classify: bool) -> list[Model]:
+    return [model for model in MODELS.values() if (model.classifies if classify else model.regresses)]

@@ -47,3 +47,8 @@ def probabilities(
     if not solution.has_probabilities:
         return None
     return np.exp(log_softmax(without_cut(solution).predict(design, rows, progress)))
+
+
+def sigmoid(log_odds: Floats | float) -> Floats:
+    """Accurate in both tails, and never overflows."""
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))

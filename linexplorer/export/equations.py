@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from linexplorer.analysis.equation import class_name, left_side, linear_sum
-from linexplorer.analysis.predictor import fit_of
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.data.column import number_text
 from linexplorer.export.cell_formulas import Cells, text_literal
 from linexplorer.export.facts import facts

@@ -8,9 +8,9 @@ from typing import cast
 
 from linexplorer.analysis.atomic import replacing
 from linexplorer.analysis.cache import Cache
-from linexplorer.analysis.predictor import fit_of, predictor_of
+from linexplorer.analysis.predictor import predictor_of
 from linexplorer.analysis.project import Project
-from linexplorer.analysis.results import Results
+from linexplorer.analysis.results import Results, fit_of
 from linexplorer.export import equations, parameter_tables
 from linexplorer.export.destinations import check_writable, make_folder
 from linexplorer.export.figure import FigureOptions, Form, render_figure

@@ -8,9 +8,9 @@ import numpy as np
 
 from linexplorer import __version__
 from linexplorer.analysis.conventions import conventions, ready_to_copy
+from linexplorer.analysis.filter_edits import OPEN
 from linexplorer.analysis.formatting import counted
-from linexplorer.analysis.predictor import fit_of
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.arrays import Ints, Mask
 from linexplorer.data.column import date_text, number_text
 from linexplorer.data.expression import literal, quote
@@ -48,7 +48,7 @@ def facts(results: Results) -> dict[str, str]:
             if codes and fit.linear
         ),
         "Dates": f"{', '.join(dates)} in days since 1970-01-01" if dates else "",
-        "Standard errors": "HC3" if spec.hc3 and fit.inference else "",
+        "Standard errors": "HC3" if spec.uses_hc3 and fit.inference else "",
     }
     if fit.linear is not None:
         found["λ"] = number_text(spec.lam) + ("" if spec.lam else " (no penalty)")
@@ -96,10 +96,11 @@ def filter_text(results: Results) -> str:
         parts.append(f"{quote(ticks.column)} not in ({', '.join(map(literal, ticks.excluded))})")
     for span in filter_.ranges:
         is_date = results.table[span.column].kind == "date"
-        low, high = (
-            literal(date_text(end)) if is_date else number_text(end) for end in (span.low, span.high)
-        )
-        parts.append(f"{low} <= {quote(span.column)} <= {high}")
+        for end, sign in ((span.low, ">="), (span.high, "<=")):
+            if end not in OPEN:
+                parts.append(
+                    f"{quote(span.column)} {sign} {literal(date_text(end)) if is_date else number_text(end)}"
+                )
     text = " and ".join(f"({part})" for part in parts) if len(parts) > 1 else "".join(parts)
     hidden = f"{counted(len(filter_.hidden), 'row')} hidden by hand" if filter_.hidden else ""
     return "; ".join(filter(None, [text, hidden]))

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from linexplorer.analysis.predictor import fit_of
-from linexplorer.analysis.results import Results
+from linexplorer.analysis.results import Results, fit_of
 from linexplorer.analysis.statistics import CoefficientTable, coefficient_table
 from linexplorer.data.column import number_text
 from linexplorer.export.facts import facts

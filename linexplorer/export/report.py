@@ -11,8 +11,7 @@ from linexplorer.analysis.captions import filled_caption
 from linexplorer.analysis.document import Filter
 from linexplorer.analysis.equation import equation, headline
 from linexplorer.analysis.formatting import counted, readable_cell
-from linexplorer.analysis.predictor import fit_of
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.analysis.rows import passing
 from linexplorer.analysis.statistics import STATISTICS, coefficient_table, figures, statistic
 from linexplorer.arrays import Mask

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from linexplorer.analysis.analyse import analyse, with_guides
 from linexplorer.analysis.cache import Cache
-from linexplorer.analysis.predictor import fit_of
 from linexplorer.analysis.project import Project
 from linexplorer.analysis.request import Configured
-from linexplorer.analysis.results import Results
+from linexplorer.analysis.results import Results, fit_of
 from linexplorer.analysis.sources import is_table
 from linexplorer.data.names import suggestion
 from linexplorer.export.destinations import check_destination, check_writable, sources_of

@@ -13,6 +13,7 @@ from linexplorer.analysis.judged import Judged, On, judge, tally
 from linexplorer.analysis.results import Results
 from linexplorer.analysis.row_values import distances as distances_of
 from linexplorer.engine import judging
+from linexplorer.engine.probability import sigmoid
 from linexplorer.feedback import Progress, UserError, portion
 from linexplorer.plots.axes import JITTER, jitter, widened
 from linexplorer.plots.plot import Axis, Colour, Curve, Labels, Layer, Plot, Points, PointStyle, Rule, Shading
@@ -135,6 +136,6 @@ def distances(results: Results, cache: Cache, progress: Progress, on: On) -> Plo
     if has_curve:
         steepness = np.linalg.norm(linear.weights * (linear.deviations if standardised else 1.0))
         along = np.linspace(*widened(plot.x, plot.x.span, 0.5), 600)
-        layers.append(Curve(along, (1 + np.tanh((steepness * along + linear.cut) / 2)) / 2))
+        layers.append(Curve(along, sigmoid(steepness * along + linear.cut)))
         axis = Axis(f"P({class_name(fit, 1)})", (-0.14, 1.14))
     return replace(plot, y=axis, layers=tuple(layers), title=f"Distances, {judged.caption}")

@@ -12,15 +12,14 @@ from linexplorer.analysis.draws import earlier_fits
 from linexplorer.analysis.geometry import boundary_of, has_plane
 from linexplorer.analysis.results import Fit, Results
 from linexplorer.analysis.row_values import fitted
-from linexplorer.analysis.your_line import axis_predictors, contest, guess_of, guessed
+from linexplorer.analysis.your_line import contest, guess_of, guessed
 from linexplorer.feedback import Progress
 from linexplorer.plots import regions
+from linexplorer.plots.fit_layers import fit_curves
 from linexplorer.plots.frame import Frame, Pen
 from linexplorer.plots.geometry_layers import geometry_layers, geometry_notes
 from linexplorer.plots.guess_layers import guess_layers, guess_notes, guess_shading
-from linexplorer.plots.lines import regression_line
-from linexplorer.plots.plot import Area, Colour, Curve, Layer, Squares
-from linexplorer.plots.probability_curve import probability_layers
+from linexplorer.plots.plot import Area, Colour, Layer, Squares
 from linexplorer.plots.residual_marks import MOST_RESIDUALS, residual_layer
 
 _BEST = Pen("alternate", "dashed", 2.0, "Best straight fit")
@@ -43,7 +42,7 @@ def classroom_layers(results: Results, frame: Frame, cache: Cache, progress: Pro
         faint = Pen("muted" if fit.n_classes else "fit", width=1.4, label="Earlier draws", opacity=0.4)
         for earlier in earlier_fits(results, cache, progress):
             key = ("earlier", earlier.solution, frame.view, frame.x.axis, frame.y.axis)
-            added.behind += cache.get(key, partial(_curves, earlier, results, frame, faint, progress))
+            added.behind += cache.get(key, partial(fit_curves, earlier, results, frame, faint, progress))
     if guess is not None:
         _add_guess(added, guess, results, frame, colours, cache, progress)
     if display.residuals != "none" and not document.class_:
@@ -73,7 +72,7 @@ def _add_guess(
     if len(guess.weights) == 2 and display.shading and (display.hide_fit or fit is None):
         added.behind.append(guess_shading(guess, frame, colours))
     if match and fit and not display.hide_fit and not _is_best(fit, match.best):
-        added.in_front += _curves(match.best, results, frame, _BEST, progress)
+        added.in_front += fit_curves(match.best, results, frame, _BEST, progress)
     added.in_front += guess_layers(guess, document, frame)
     added.notes += guess_notes(guess, document, match)
     if fit is not None and fit.n_classes > 2:
@@ -84,18 +83,6 @@ def _is_best(fit: Fit, best: Fit) -> bool:
     spec = fit.spec
     plain = spec.intercept and not spec.penalised and spec.threshold == 0.5
     return plain and spec.model == best.spec.model and fit.terms.names == best.terms.names
-
-
-def _curves(fit: Fit, results: Results, frame: Frame, pen: Pen, progress: Progress) -> list[Layer]:
-    if not fit.n_classes:
-        return [regression_line(fit, frame, pen, progress)]
-    if len(axis_predictors(results.document)) == 2:
-        return [regions.boundaries(regions.field_of(fit, frame, progress), pen)]
-    return [
-        layer
-        for layer in probability_layers(fit, frame, pen, False, False, progress)
-        if isinstance(layer, Curve)
-    ]
 
 
 def _residuals(guess: Guess | None, results: Results, frame: Frame, progress: Progress) -> Iterator[Layer]:

@@ -13,6 +13,7 @@ from linexplorer.plots.frame import Frame, Pen
 from linexplorer.plots.lines import regression_bands, regression_line
 from linexplorer.plots.plot import (
     Colour,
+    Curve,
     Dash,
     Layer,
     Points,
@@ -92,6 +93,19 @@ def fit_layers(results: Results, frame: Frame, progress: Progress) -> Iterator[L
                 yield from regions.margins(widest, with_middle=results.margin is not fit.solution)
         if main and fit.n_classes and results.table.n_rows <= MOST_RINGED_ROWS and _has_regions(results):
             yield from _misclassified(results, fit, frame, progress)
+
+
+def fit_curves(fit: Fit, results: Results, frame: Frame, pen: Pen, progress: Progress) -> list[Layer]:
+    """Just its line, curves or boundaries."""
+    if not fit.n_classes:
+        return [regression_line(fit, frame, pen, progress)]
+    if _has_regions(results):
+        return [regions.boundaries(regions.field_of(fit, frame, progress), pen)]
+    return [
+        layer
+        for layer in probability_layers(fit, frame, pen, False, False, progress)
+        if isinstance(layer, Curve)
+    ]
 
 
 def _misclassified(results: Results, fit: Fit, frame: Frame, progress: Progress) -> Iterator[Layer]:

@@ -10,6 +10,7 @@ from linexplorer.analysis.formatting import readable
 from linexplorer.analysis.statistics import STATISTICS
 from linexplorer.analysis.your_line import SURE, SURE_SCORE, Contest, axis_predictors
 from linexplorer.arrays import Floats, Mask
+from linexplorer.engine.probability import sigmoid
 from linexplorer.plots.axes import spread
 from linexplorer.plots.frame import Frame
 from linexplorer.plots.plot import Colour, Curve, Handle, Labels, Layer, Shading
@@ -71,7 +72,7 @@ def guess_notes(guess: Guess, document: Document, match: Contest | None) -> Iter
 
 def _curve(guess: Guess, document: Document, frame: Frame) -> tuple[Floats, Floats]:
     scores = guess.intercept + guess.weights[0] * frame.along_x
-    return frame.along_x, (1 + np.tanh(scores / 2)) / 2 if document.class_ else scores
+    return frame.along_x, sigmoid(scores) if document.class_ else scores
 
 
 def _boundary(guess: Guess, frame: Frame) -> tuple[Floats, Floats]:

@@ -11,11 +11,9 @@ from linexplorer.analysis.row_values import distances, fitted, row_values
 from linexplorer.engine.influence import without_row
 from linexplorer.engine.solution import LinearSolution
 from linexplorer.feedback import Progress, UserError
-from linexplorer.plots import regions
+from linexplorer.plots.fit_layers import fit_curves
 from linexplorer.plots.frame import Frame, Pen
-from linexplorer.plots.lines import regression_line
 from linexplorer.plots.plot import Curve, Labels, Layer
-from linexplorer.plots.probability_curve import probability_layers
 
 _GHOST = Pen("accent", "dashed", 1.5, opacity=0.9)
 _MOST_GHOST_CELLS = 2_000_000
@@ -87,10 +85,10 @@ def _step_to_fit(fit: Fit, frame: Frame, row: int, distance: float, standardised
 
 def ghost_layers(results: Results, frame: Frame, row: int, progress: Progress) -> list[Layer]:
     """The fit as it would be without this row."""
-    fit, document = results.fit, results.document
+    fit = results.fit
     if fit is None or fit.linear is None or not fit.rows.mask[row] or fit.rows.count < 3:
         return []
-    if fit.spec.model != "least-squares" and fit.rows.count * fit.linear.weights.size > _MOST_GHOST_CELLS:
+    if fit.spec.kind.loss != "squared" and fit.rows.count * fit.linear.weights.size > _MOST_GHOST_CELLS:
         return []
     try:
         solution = without_row(fit.solver, fit.linear, row, progress)
@@ -98,12 +96,4 @@ def ghost_layers(results: Results, frame: Frame, row: int, progress: Progress) -
         return []  # such as the last row of a class
     assert isinstance(solution, LinearSolution)
     ghost = replace(fit, solution=replace(solution, cut=fit.linear.cut))
-    if not fit.n_classes:
-        return [regression_line(ghost, frame, _GHOST, progress)]
-    if document.class_ == document.y:
-        return [
-            layer
-            for layer in probability_layers(ghost, frame, _GHOST, False, False, progress)
-            if isinstance(layer, Curve)
-        ]
-    return [regions.boundaries(regions.field_of(ghost, frame, progress), _GHOST)]
+    return fit_curves(ghost, results, frame, _GHOST, progress)

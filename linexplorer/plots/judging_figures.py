@@ -37,7 +37,7 @@ def judging_figures(on: On = "training", against: str = "") -> tuple[Entry, ...]
         Entry(
             "calibration",
             "Calibration",
-            _where(lambda fit: fit.solution.has_probabilities or fit.spec.model == "logistic"),
+            _where(lambda fit: fit.solution.has_probabilities or fit.spec.kind.loss == "logistic"),
             partial(classes.calibration, on=on),
         ),
         Entry(

@@ -13,7 +13,7 @@ from linexplorer.analysis.results import Fit, Results
 from linexplorer.analysis.terms import categorical
 from linexplorer.arrays import Floats
 from linexplorer.data.column import Column, date_text
-from linexplorer.engine.probability import predicted_classes, probabilities
+from linexplorer.engine.probability import predicted_classes, probabilities, sigmoid
 from linexplorer.feedback import Progress
 from linexplorer.plots.axes import Placed, jitter
 from linexplorer.plots.frame import Frame, Pen
@@ -67,7 +67,7 @@ def probability_layers(
         return
     if confidence and fit.linear is not None and (width := half_widths(fit, design)[0]) is not None:
         ends = scores[:, 1] + fit.linear.cut + np.array([-width, width])
-        low, high = ends if chances is None else (1 + np.tanh(ends / 2)) / 2
+        low, high = ends if chances is None else sigmoid(ends)
         yield band(frame, x, low, high, pen.colour, 0.25, "95% confidence band")
     if fit.spec.model == "threshold" and fit.linear is not None:
         yield curve(x, scores[:, 1] + fit.linear.cut, pen)

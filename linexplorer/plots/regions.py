@@ -89,11 +89,10 @@ def shading(field: Field) -> Shading:
     classes = len(scores)
     if not solution.has_probabilities:
         sureness = np.full(scores.shape[1:], 0.4)
+    elif isinstance(solution, LinearSolution) and classes == 2:
+        sureness = np.tanh(np.abs(scores[1] + solution.cut) / 2)  # which is 2P − 1
     else:
-        if isinstance(solution, LinearSolution) and classes == 2:
-            chance = (1 + np.tanh(np.abs(scores[1] + solution.cut) / 2)) / 2
-        else:
-            chance = 1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)
+        chance = 1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)
         sureness = np.nan_to_num((chance - 1 / classes) / (1 - 1 / classes))
     spans = (float(field.x[0]), float(field.x[-1])), (float(field.y[0]), float(field.y[-1]))
     return Shading(

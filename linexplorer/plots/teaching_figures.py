@@ -13,6 +13,7 @@ from linexplorer.analysis.spec import FitSpec
 from linexplorer.analysis.tuning import path_of
 from linexplorer.analysis.weight_space import MOST_ROWS, chosen_pair, is_estimated, loss_rise
 from linexplorer.arrays import Floats
+from linexplorer.engine.models import Loss
 from linexplorer.feedback import Progress
 from linexplorer.plots.axes import span_of
 from linexplorer.plots.catalogue import Entry
@@ -21,7 +22,7 @@ from linexplorer.plots.plot import Area, Axis, Curve, Dash, Layer, Plot, Points,
 _GRID = 321
 _CONTOURS = 18
 _BALLS = {"l2": "L2 circle", "l1": "L1 diamond", "elastic": "Equal penalty"}
-_REGRESSION_LOSSES = {"least-squares": "Squared", "lad": "Absolute", "huber": "Huber", "bisquare": "Bisquare"}
+_REGRESSION_LOSSES: tuple[Loss, ...] = ("squared", "absolute", "huber", "bisquare")
 _DASHES: tuple[Dash, ...] = ("solid", "dashed", "solid", "dotted", "dashed")
 
 
@@ -107,7 +108,7 @@ def loss_functions(results: Results, cache: Cache, progress: Progress) -> Plot:
     if results.document.class_:
         losses = {
             "logistic": ("Logistic", logistic_loss(x)),
-            "threshold": ("Squared", (1 - x) ** 2),
+            "squared": ("Squared", (1 - x) ** 2),
             "errors": ("0-1", (x < 0).astype(float)),
         }
         axes = (
@@ -115,12 +116,12 @@ def loss_functions(results: Results, cache: Cache, progress: Progress) -> Plot:
             Axis("Loss", (-0.15, 4.2)),
         )
     else:
-        titles = _REGRESSION_LOSSES | ({"quantile": "Quantile"} if spec.model == "quantile" else {})
-        losses = {model: (title, residual_loss(model, x, tau=spec.tau)) for model, title in titles.items()}
+        names = (*_REGRESSION_LOSSES, spec.kind.loss or "squared")
+        losses = {name: (name.title(), residual_loss(name, x, tau=spec.tau)) for name in names}
         axes = Axis("Residual, in units of the noise", (-6, 6)), Axis("Loss", (-0.5, 16))
     curves = (
-        Curve(x, values, place, 4.0 if model == spec.model else 2.0, _DASHES[place], label=title)
-        for place, (model, (title, values)) in enumerate(losses.items())
+        Curve(x, values, place, 4.0 if name == spec.kind.loss else 2.0, _DASHES[place], label=title)
+        for place, (name, (title, values)) in enumerate(losses.items())
     )
     return Plot(*axes, (Rule("x", 0.0), *curves), title="What one row costs")
 

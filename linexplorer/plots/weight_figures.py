@@ -6,6 +6,7 @@ import numpy as np
 
 from linexplorer.analysis.cache import Cache
 from linexplorer.analysis.formatting import readable
+from linexplorer.analysis.losses import row_weights
 from linexplorer.analysis.results import Fit, Results
 from linexplorer.arrays import Floats
 from linexplorer.engine.solution import LinearSolution, Solution
@@ -111,7 +112,7 @@ def _averages(fit: Fit, progress: Progress) -> Floats:
     """Shape (classes, pixels); a regression has one class."""
     rows, design = np.flatnonzero(fit.rows.mask), fit.terms.design
     classes = fit.target.values[rows] if fit.n_classes else np.zeros(len(rows), np.intp)
-    weights = np.ones(len(rows)) if fit.solver.problem.weights is None else fit.solver.problem.weights[rows]
+    weights = row_weights(fit)
     sums: list[Floats] = []
     for term in fit.terms.pixels:
         progress(len(sums) / len(fit.terms.pixels))

@@ -1,6 +1,8 @@
 """Undo, as one command that swaps Projects."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -16,36 +18,32 @@ MOST_BYTES = 500_000_000
 class _Swap(QUndoCommand):
     def __init__(self, label: str, before: Project, after: Project, show: Callable[[Project], None]) -> None:
         super().__init__(menu_text(label))
-        self.projects: tuple[Project, Project] | None = (before, after)
+        self.label, self.before, self.after = label, before, after
         self.size = _released_bytes(before, after)
         self._show = show
 
     def undo(self) -> None:
-        if self.projects:
-            self._show(self.projects[0])
+        self._show(self.before)
 
     def redo(self) -> None:
-        if self.projects:
-            self._show(self.projects[1])
+        self._show(self.after)
 
 
 class History(QUndoStack):
     def __init__(self, show: Callable[[Project], None], parent: QObject) -> None:
         super().__init__(parent)
         self.setUndoLimit(MOST_STEPS)
-        self._show = show
+        self._on_change = show
+        self._rebuilding = False
         self._gesture = ""
         self._last: _Swap | None = None
         self.indexChanged.connect(self.end_gesture)
         self.cleanChanged.connect(self.end_gesture)
 
-    def continues(self, gesture: str) -> bool:
-        return bool(gesture) and gesture == self._gesture
-
     def record(self, label: str, before: Project, after: Project, gesture: str = "") -> None:
         """Changes that share a gesture's name make one step, until `end_gesture`."""
-        if self.continues(gesture) and self._last and self._last.projects:
-            self._last.projects = (self._last.projects[0], after)
+        if gesture and gesture == self._gesture and self._last:
+            self._last.after = after
             self._show(after)
             return
         command = _Swap(label, before, after, self._show)
@@ -57,25 +55,39 @@ class History(QUndoStack):
     def end_gesture(self) -> None:
         self._gesture, self._last = "", None
 
-    def retract(self) -> bool:
-        """Take back the last step for good."""
+    def retract(self) -> str:
+        """Take back the last step for good, and return its label. Empty if there is none to take."""
         if not self.canUndo() or self.canRedo():
-            return False
-        command = self.command(self.index() - 1)
+            return ""
+        command = self._step(self.index() - 1)
+        label = command.label
         command.undo()
         command.setObsolete(True)
         self.undo()  # which deletes an obsolete command without running it
-        return True
+        return label
+
+    def _step(self, index: int) -> _Swap:
+        command = self.command(index)
+        assert isinstance(command, _Swap)
+        return command
+
+    def _show(self, project: Project) -> None:
+        if not self._rebuilding:
+            self._on_change(project)
 
     def _keep_to_budget(self) -> None:
-        held = 0
-        for index in reversed(range(self.count())):
-            command = self.command(index)
-            assert isinstance(command, _Swap)
-            if held > MOST_BYTES:
-                command.projects, command.size = None, 0
-                command.setObsolete(True)
-            held += command.size
+        """A stack cannot drop its oldest steps, so it is built again from the newest."""
+        steps = [self._step(index) for index in range(self.count())]
+        held = list(accumulate(step.size for step in reversed(steps)))
+        if held[-1] <= MOST_BYTES:
+            return
+        kept = [(step.label, step.before, step.after) for step in steps[-max(1, bisect(held, MOST_BYTES)) :]]
+        self._rebuilding = True
+        self.clear()
+        self.resetClean()
+        for step in kept:
+            self.push(_Swap(*step, self._show))
+        self._rebuilding = False
 
 
 def _released_bytes(before: Project, after: Project) -> int:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from linexplorer.analysis import edits, point_edits, your_line
 from linexplorer.analysis.document import Document, Point
 from linexplorer.analysis.geometry import set_probe
+from linexplorer.analysis.results import class_labels
 from linexplorer.analysis.table_edits import delete_rows
-from linexplorer.analysis.target import MOST_CLASSES, REST
+from linexplorer.analysis.target import REST
 from linexplorer.data.column import date_text, number_text
 from linexplorer.data.rowset import RowSet
 from linexplorer.feedback import UserError
@@ -39,12 +40,7 @@ class Manipulation(QObject):
 
     def classes(self) -> list[str]:
         """Those that can be painted."""
-        results, name = self.store.results, self.store.document.class_
-        if not name or name not in results.table:
-            return []
-        fit = results.fit
-        column = fit.target.column if fit and fit.target.name == name else results.table[name]
-        return list(column.levels[:MOST_CLASSES])
+        return class_labels(self.store.results, self.store.document.class_)
 
     @property
     def brush(self) -> str:
@@ -119,7 +115,7 @@ class Manipulation(QObject):
         store.end_gesture() if finished else store.edit("Paint Points", add, gesture="paint")
 
     def _remove_point(self, row: int) -> None:
-        self.store.edit("Remove Point", lambda document: delete_rows(document, RowSet.of([row])))
+        self.store.edit_rows("Remove Point", lambda document: delete_rows(document, RowSet.of([row])))
 
     def _move_handle(self, name: str, x: float, y: float, finished: bool) -> None:
         store = self.store

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from linexplorer.analysis.cache import Cache
@@ -27,6 +27,8 @@ def _nothing() -> None:
 
 
 class Session(QObject):
+    replaced = Signal()
+    """Another project is open, and not just another scene."""
     refused = Signal(str)
     """The path of a file that could not be read as a table, once the reason is on screen."""
 
@@ -40,6 +42,8 @@ class Session(QObject):
         self._after_saving: list[Callback] | None = None
         """A list while a save is under way."""
         self._is_asking = self._may_discard = False
+        self._task_watch = QTimer(self, interval=100)
+        self._task_watch.timeout.connect(self._close_if_done)
         store.project_changed.connect(self._show_title)
         store.history.cleanChanged.connect(self._show_title)
         self._show_title()
@@ -71,6 +75,7 @@ class Session(QObject):
         def show(loaded: tuple[Project, Picture]) -> None:
             self._projects_opened += 1
             self.came_from(source)
+            self.replaced.emit()
             self.store.open(*loaded)
             opened()
 
@@ -134,10 +139,22 @@ class Session(QObject):
 
     def may_close(self) -> bool:
         """If not, it asks, and closes the window itself once it has an answer."""
-        if self._may_discard or (self.store.history.isClean() and self._after_saving is None):
+        is_safe = self.store.history.isClean() and self._after_saving is None and not self.store.has_tasks
+        if self._may_discard or is_safe:
             self.recovery.shut_down()
             return True
-        self._settle(self._close)
+        if self.store.has_tasks:
+            stop = ("&Stop It and Close", lambda: self._settle(self._close))
+            ask(
+                self.window,
+                "unfinished",
+                "An export has not finished yet.",
+                ("&Finish It First", self._task_watch.start),
+                stop,
+                ("Cancel", _nothing),
+            )
+        else:
+            self._settle(self._close)
         return False
 
     def recent_files(self) -> list[str]:
@@ -148,6 +165,11 @@ class Session(QObject):
         if source and Path(source).is_file():
             paths = dict.fromkeys([str(Path(source).resolve()), *self.recent_files()])
             preferences().setValue("recent", list(paths)[:_MOST_RECENT])
+
+    def _close_if_done(self) -> None:
+        if not self.store.has_tasks:
+            self._task_watch.stop()
+            self.window.close()
 
     def _close(self) -> None:
         self._may_discard = True

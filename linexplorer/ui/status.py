@@ -56,12 +56,10 @@ class StatusBar(QStatusBar):
             self._poll.start()
 
     def _show_progress(self) -> None:
-        tickets = (lane.ticket for lane in self.store.lanes)
-        now = time.monotonic()
-        ticket = next(
-            (t for t in tickets if t and t.title and not t.cancelled and now - t.started > _QUIET_SECONDS),
-            None,
-        )
+        lane = self.store.busy_lane
+        ticket = lane.ticket if lane else None
+        if ticket and time.monotonic() - ticket.started < _QUIET_SECONDS and self.work.isHidden():
+            ticket = None
         for widget in (self.work, self.progress, self.cancel):
             widget.setVisible(ticket is not None)
         if ticket:

@@ -61,6 +61,7 @@ class Store(QObject):
         self._view: View | None = None
         self._settled = self._dragging = False
         self._waiting_for: list[Callable[[Results], None]] = []
+        self._tasks: set[object] = set()
         self._meanwhile: list[Picture] = []
         self._patience = QTimer(self, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_points_meanwhile)
@@ -85,6 +86,28 @@ class Store(QObject):
         return (
             self.picture.dataset is self.project.dataset
             and self.results.document.shaping == self.document.shaping
+        )
+
+    @property
+    def rows_are_current(self) -> bool:
+        """Whether a row on screen is that row of `document`'s table."""
+        dataset = self.project.dataset
+        return (
+            self.picture.dataset is dataset
+            and self.table.n_rows <= dataset.n_rows + self.document.shaping.added_rows
+        )
+
+    @property
+    def has_tasks(self) -> bool:
+        """Whether closing now would lose an export that was asked for."""
+        return bool(self._tasks or self._waiting_for)
+
+    @property
+    def busy_lane(self) -> Lane | None:
+        """The one whose work the status bar names, and that `cancel` stops."""
+        return next(
+            (lane for lane in self.lanes if lane.ticket and lane.ticket.title and not lane.ticket.cancelled),
+            None,
         )
 
     @property
@@ -120,6 +143,12 @@ class Store(QObject):
         self.change_project(label, self.project.with_document(document), gesture)
         return True
 
+    def edit_rows(self, label: str, change: Callable[[Document], Document]) -> bool:
+        """An edit that names rows as they are on screen."""
+        if not self.rows_are_current:
+            self.report(UserError("The table is still being replaced. Try again in a moment."))
+        return self.rows_are_current and self.edit(label, change)
+
     def change_project(self, label: str, project: Project, gesture: str = "") -> None:
         if project != self.project:
             self._dragging = bool(gesture)
@@ -144,7 +173,7 @@ class Store(QObject):
     def select(self, rows: Ints | Mask, how: str = "replace") -> None:
         """`how` is "replace", "add" or "toggle"."""
         mask = np.zeros(self.table.n_rows, bool)
-        mask[rows] = True
+        mask[rows] = self.rows_are_current
         if self.selection is not None and how != "replace":
             mask = mask | self.selection if how == "add" else mask ^ self.selection
         mask &= self.results.rows.shown.mask
@@ -176,7 +205,18 @@ class Store(QObject):
 
     def run_task(self, title: str, job: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Read or write files on a worker, with progress, cancellation and a message if it fails."""
-        self.files.submit(object(), title, lambda cache, progress: job(progress), done, self.report)
+        task = object()
+
+        def finish(value: T) -> None:
+            self._tasks.discard(task)
+            done(value)
+
+        def fail(error: Exception) -> None:
+            self._tasks.discard(task)
+            self.report(UserError(f"{title} was cancelled.") if isinstance(error, Cancelled) else error)
+
+        self._tasks.add(task)
+        self.files.submit(task, title, lambda cache, progress: job(progress), finish, fail)
 
     def report(self, error: Exception) -> None:
         if isinstance(error, Cancelled):
@@ -190,7 +230,7 @@ class Store(QObject):
             sys.excepthook(type(error), error, error.__traceback__)
 
     def cancel(self) -> None:
-        for lane in self.lanes:
+        if lane := self.busy_lane:
             lane.cancel()
 
     def shut_down(self) -> None:
@@ -242,9 +282,9 @@ class Store(QObject):
     def _refuse(self, error: Exception) -> None:
         self._patience.stop()
         self._waiting_for.clear()
-        mended = self._settled or (isinstance(error, UserError) and self.history.retract())
-        self.report(error)
-        if mended:
+        step = self.history.retract() if isinstance(error, UserError) and not self._settled else ""
+        self.report(UserError(f"“{step}” was taken back. {error}") if step else error)
+        if step or self._settled:
             return
         # Numbers of an earlier document must not pass for this one's.
         failure = CANCELLED if isinstance(error, Cancelled) else str(error)

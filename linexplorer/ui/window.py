@@ -108,6 +108,7 @@ class MainWindow(QMainWindow):
             self, store, [command for module in modules for command in module.commands(self)]
         )
         self._build_toolbar()
+        self.session.replaced.connect(lambda: self.set_tool(Tool.PAN))  # or a first click might paint
         store.history.undoTextChanged.connect(
             lambda text: self.commands["undo"].setText(f"&Undo {text}".strip())
         )

@@ -133,6 +133,10 @@ class Lane(QObject):
 
 
 def _run(job: Job[T], cache: Cache, ticket: Ticket) -> T:
-    value = job(cache, ticket.report)
+    try:
+        value = job(cache, ticket.report)
+    except Exception:
+        cache.abandon_request()
+        raise
     cache.end_request()
     return value

@@ -2,14 +2,19 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.analyse import analyse
 from linexplorer.analysis.cache import Cache
+from linexplorer.analysis.captions import filled_caption
+from linexplorer.analysis.filter_edits import OPEN, set_range
 from linexplorer.analysis.row_values import fitted
 from linexplorer.analysis.samples import open_sample
+from linexplorer.analysis.table_edits import rename_column
 from linexplorer.data.rowset import RowSet
+from linexplorer.export.facts import filter_text
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +71,24 @@ def test_a_reason_replaces_an_old_one_and_a_bare_flag_does_not(ames):
     document = edits.flag(ames.document, RowSet.of([1, 2]), "typo")
     document = edits.flag(edits.flag(document, RowSet.of([2, 3])), RowSet.of([1]), "sold twice")
     assert [document.flag_reason(row) for row in (1, 2, 3)] == ["sold twice", "typo", ""]
+
+
+def test_abandoned_requests_do_not_pile_up():
+    cache = Cache()
+    cache.get("finished", lambda: 0)
+    cache.end_request()
+    for key in "abc":
+        cache.get(key, lambda: 1)
+        cache.abandon_request()
+    assert [cache.recall(key) for key in ("finished", "a", "b", "c")] == [0, None, None, 1]
+
+
+def test_renaming_a_column_keeps_a_caption_live(ames):
+    document = replace(ames.document, caption="LivingArea adds {weight[LivingArea]}")
+    renamed = rename_column(document, ames.dataset, "LivingArea", "Area")
+    assert filled_caption(analyse(ames.dataset, renamed)) == "LivingArea adds 111.7"
+
+
+def test_a_range_with_an_open_end_is_described_by_the_other(ames):
+    document = set_range(ames.document, "LivingArea", (OPEN[0], 2000.0))
+    assert filter_text(analyse(ames.dataset, document)) == "LivingArea <= 2000"

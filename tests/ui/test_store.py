@@ -65,7 +65,8 @@ def test_undo_lets_go_of_the_oldest_steps_past_its_budget(explore, monkeypatch):
         store.edit("Flag", lambda document, row=row: edits.flag(document, RowSet.of([row])))
     while store.history.canUndo():
         store.history.undo()
-    assert len(store.document.flags[0].rows) == 15
+    assert len(store.document.flags[0].rows) == 16
+    assert not store.history.isClean()
 
 
 def test_exports_wait_for_the_current_fit(explore):

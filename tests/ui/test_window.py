@@ -1,11 +1,14 @@
 """Opening, choosing axes, flagging, λ and undo, by mouse and keyboard."""
 
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 from pytest import approx
 
 from linexplorer.plots.plot import Area, Curve, Labels, Points, Rule, Shading
@@ -373,3 +376,33 @@ def test_an_unexpected_exception_is_shown_and_the_window_lives_on(explore, qtbot
     assert logged[0][0] is ZeroDivisionError and "ZeroDivisionError" in window.message.label.text()
     press(window, "Ctrl+Z")
     assert slope(window) == approx(111.69, abs=0.005)
+
+
+def test_an_open_editor_keeps_its_row_when_the_order_changes(explore):
+    window = explore(pd.DataFrame({"x": [1.0, 2, 3], "y": [5.0, 9, 7]}), x="x", y="y")
+    window.table.edit(window.table.model().index(0, column_of(window, "y")[0]))
+    editor = window.table.findChild(QLineEdit)
+    window.table.model().set_order(np.array([2, 1, 0]))
+    QTest.keyClicks(editor, "42")
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    window.wait_until_idle()
+    assert window.store.table["y"].values.tolist() == [42, 9, 7]
+
+
+def test_copying_with_the_table_out_of_sight_gives_the_current_fit(explore):
+    window = explore(pd.DataFrame({"x": [-1.0, 1], "y": [0.0, 4]}), x="x", y="y")
+    window.open_tab("Coefficients")
+    type_into(window, "lambda value", "2")
+    press(window, "Ctrl+C")
+    fitted = [float(line.split("\t")[4]) for line in QGuiApplication.clipboard().text().splitlines()[1:]]
+    assert fitted == approx([1, 3])
+
+
+def test_closing_asks_about_an_unfinished_export(explore, qtbot):
+    window, gate, written = explore(), threading.Event(), []
+    window.store.run_task("Writing", lambda _: gate.wait(), written.append)
+    assert not window.close()
+    QTest.mouseClick(control(window, "Finish It First"), LEFT)
+    gate.set()
+    qtbot.waitUntil(lambda: not window.isVisible())
+    assert written == [True]

@@ -1,1 +1,1 @@
-"""Draws a plot description with pyqtgraph and reports gestures."""
+"""Paints a plot description in a pyqtgraph widget and reports gestures."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.formatting import counted
+from linexplorer.ui.clipboard import copy_cells
 from linexplorer.ui.commands.command import Command
 from linexplorer.ui.dialogs.outliers import suggest_outliers
 from linexplorer.ui.store import Store
@@ -46,7 +47,7 @@ def commands(window: "MainWindow") -> Iterator[Command]:
 
     def copy() -> None:
         focused = QApplication.focusWidget()
-        (focused if isinstance(focused, TextTable) else window.table).copy()
+        copy_cells(store, *focused.copied()) if isinstance(focused, TextTable) else window.table.copy()
 
     def flag_with_reason() -> None:
         rows = store.selected_rows()
@@ -61,7 +62,7 @@ def commands(window: "MainWindow") -> Iterator[Command]:
             store.clear_selection()
 
     def escape() -> None:
-        store.clear_selection() if store.is_idle else store.cancel()
+        store.cancel() if store.selection is None else store.clear_selection()
 
     yield Command("undo", "&Undo", "Edit", 0, history.undo, [_Key.Undo], "undo", enabled=history.canUndo)
     yield Command(

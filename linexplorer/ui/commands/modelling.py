@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.spec import PENALTY_TITLES
-from linexplorer.engine.models import MODELS
+from linexplorer.engine.models import models_for
 from linexplorer.ui.commands.command import Command
 
 if TYPE_CHECKING:
@@ -30,9 +30,10 @@ def commands(window: "MainWindow") -> Iterator[Command]:
         )
 
     def models() -> Iterator[Command]:
-        for model in MODELS.values():
-            if model.classifies if store.document.class_ else model.regresses:
-                yield option(model.name, model.title, "model", model.name)
+        return (
+            option(model.name, model.title, "model", model.name)
+            for model in models_for(bool(store.document.class_))
+        )
 
     def penalties() -> Iterator[Command]:
         return (option(name, title, "penalty", name) for name, title in PENALTY_TITLES.items())

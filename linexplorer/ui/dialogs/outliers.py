@@ -42,6 +42,7 @@ class OutliersDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.accepted.connect(self.preview.flag)
         self.finished.connect(store.clear_selection)
+        store.opened.connect(self.reject)  # its limit was for another table
         self.resize(340, 220)
         # Over the results, so that the plot stays in sight.
         self.move(parent.geometry().right() - 350, parent.geometry().top() + 90)

@@ -73,4 +73,4 @@ def _note(fit: Fit) -> str:
         return "A penalty biases the estimates on purpose, so there are no standard errors or p-values."
     if fit.inference is None:
         return "This fit has no standard errors."
-    return "The standard errors are HC3." if fit.spec.hc3 and fit.spec.kind.has_hc3 else ""
+    return "The standard errors are HC3." if fit.spec.uses_hc3 else ""

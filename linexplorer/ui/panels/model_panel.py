@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.document import Document, Filter
-from linexplorer.engine.models import MODELS
+from linexplorer.analysis.results import class_labels
+from linexplorer.engine.models import models_for
 from linexplorer.ui.icons import set_icon
 from linexplorer.ui.panels.column_choices import choices_of, including
 from linexplorer.ui.panels.filter_form import filter_form
@@ -68,11 +69,7 @@ def _terms_summary(document: Document) -> str:
 
 
 def _models(document: Document) -> Choices:
-    return [
-        (model.name, model.title)
-        for model in MODELS.values()
-        if (model.classifies if document.class_ else model.regresses)
-    ]
+    return [(model.name, model.title) for model in models_for(bool(document.class_))]
 
 
 def _axes_form(store: Store) -> Form:
@@ -108,7 +105,7 @@ def _axes_form(store: Store) -> Form:
         lambda document: _positive_choices(store, document),
         lambda document: _positive(store, document),
         lambda document, label: edits.set_fit(document, positive=label),
-        when=lambda document: bool(document.class_) and bool(_classes(store, document)),
+        when=lambda document: bool(document.class_) and bool(class_labels(store.results, document.class_)),
         tip="The class whose probability is modelled. Of three or more, it is fitted against the rest.",
     )
     return form
@@ -130,18 +127,11 @@ def _add_swap_button(form: Form) -> None:
     form.put_beside_last(button)
 
 
-def _classes(store: Store, document: Document) -> list[str]:
-    results = store.results
-    if results.fit is not None and results.fit.target.name == document.class_:
-        return list(results.fit.target.column.levels[:100])
-    return list(store.table[document.class_].levels[:100])
-
-
 def _positive(store: Store, document: Document) -> str:
     fit = store.results.fit
     return document.fit.positive or (fit.target.classes[1] if fit and fit.n_classes == 2 else "")
 
 
 def _positive_choices(store: Store, document: Document) -> Choices:
-    labels = _classes(store, document)
+    labels = class_labels(store.results, document.class_)
     return [*([("", "all classes")] if len(labels) > 2 else []), *((label, label) for label in labels)]

@@ -134,7 +134,7 @@ class ResultsPanel(LiveWidget):
     def _test_separability(self, fit: Fit) -> None:
         assert fit.linear is not None
         solver = fit.solver
-        if fit.spec.model == "logistic" and not fit.spec.penalised:
+        if fit.spec.kind.loss == "logistic" and not fit.spec.penalised:
             self._tested = solver
             self.separability.setText(_SEPARABILITY[fit.linear.separation])
         elif self._tested is not solver:

@@ -76,12 +76,16 @@ class ScoredFile(LiveWidget):
         layout.addWidget(self.table, 2)
         choose.clicked.connect(self.choose_file)
         self.save_button.clicked.connect(self.save)
+        store.opened.connect(self._forget_file)
 
     def choose_file(self) -> None:
         if path := ask_open_path(self, "Score a File", OPENABLE):
             self.path, self._last = path, None
             self.store.extras.withdraw(id(self))
             self.update_now()
+
+    def _forget_file(self) -> None:
+        self.path = self._last = None
 
     def refresh(self) -> None:
         path, last, picture = self.path, self._last, self.store.picture

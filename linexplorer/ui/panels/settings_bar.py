@@ -129,7 +129,7 @@ class SettingsBar(QWidget):
 
 def has_threshold(store: Store) -> bool:
     fit = store.results.fit
-    return store.document.fit.model == "logistic" and fit is not None and fit.n_classes == 2
+    return store.document.fit.kind.loss == "logistic" and fit is not None and fit.n_classes == 2
 
 
 def threshold_slider(store: Store, name: str) -> NumberSlider:

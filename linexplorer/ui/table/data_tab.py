@@ -90,6 +90,12 @@ class DataTab(LiveWidget):
 
         def fail(error: Exception) -> None:
             finish(None)
+            self._sort, self._sorted_for = (
+                _FILE_ORDER,
+                None,
+            )  # the heading must not claim an order that never came
+            self._show_sort_indicator()
+            self._bring_order_up_to_date()
             self.store.report(error)
 
         self._mark(field.key if place != ROW and len(model.order) > 100_000 else None)

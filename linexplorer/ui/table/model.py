@@ -173,11 +173,15 @@ class RowsModel(CellModel):
         )
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        row, name, table = int(self.order[index.row()]), self.fields[index.column()].title, self.results.table
-        if role != Qt.ItemDataRole.EditRole or value == table[name].text(row):
+        row, name = int(self.order[index.row()]), self.fields[index.column()].title
+        return role == Qt.ItemDataRole.EditRole and self.set_cell(row, name, str(value))
+
+    def set_cell(self, row: int, name: str, text: str) -> bool:
+        table = self.results.table
+        if text == table[name].text(row):
             return False
-        return self.store.edit(
-            f"Edit Row {row + 1:,}", lambda document: set_cells(document, table, row, {name: str(value)})
+        return self.store.edit_rows(
+            f"Edit Row {row + 1:,}", lambda document: set_cells(document, table, row, {name: text})
         )
 
 

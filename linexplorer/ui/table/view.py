@@ -1,24 +1,46 @@
 """The table's mouse and keys. The selection is the store's mask, as Qt's own is too slow for a large one."""
 
+from collections.abc import Iterable
+
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from linexplorer.analysis import edits
-from linexplorer.analysis.formatting import counted
+from linexplorer.analysis.results import Results
 from linexplorer.data.rowset import RowSet
-from linexplorer.export.spreadsheet import tab_separated
-from linexplorer.feedback import Progress, UserError
+from linexplorer.ui.clipboard import copy_cells
 from linexplorer.ui.store import Store
-from linexplorer.ui.table.model import FLAG, RowsModel, exact_texts
-from linexplorer.ui.widgets.cells import PADDING, CellDelegate
+from linexplorer.ui.table.model import FLAG, RowsModel, exact_texts, fields_of
+from linexplorer.ui.widgets.cells import PADDING, CellDelegate, Index
 from linexplorer.ui.widgets.properties import having
 
-MOST_COPIED_CELLS = 5_000_000
 _MEASURED_COLUMNS = 60
 _MEASURED_ROWS = 12
 _Modifier = Qt.KeyboardModifier
+
+
+class _EditingDelegate(CellDelegate):
+    """An editor keeps the cell that it was opened on, though the rows are sorted again under it."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        model, editor = index.model(), QLineEdit(parent)
+        assert isinstance(model, RowsModel)
+        editor.setProperty("row", int(model.order[index.row()]))
+        editor.setProperty("column", model.fields[index.column()].title)
+        return editor
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(model, RowsModel) and isinstance(editor, QLineEdit)
+        model.set_cell(editor.property("row"), editor.property("column"), editor.text())
 
 
 class RowsView(QTableView):
@@ -35,7 +57,7 @@ class RowsView(QTableView):
         self.store = store
         self.rows = RowsModel(store, self)
         self.setModel(self.rows)
-        self.setItemDelegate(CellDelegate(self))
+        self.setItemDelegate(_EditingDelegate(self))
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setEditTriggers(
             QAbstractItemView.EditTrigger.DoubleClicked | QAbstractItemView.EditTrigger.EditKeyPressed
@@ -66,34 +88,21 @@ class RowsView(QTableView):
         self._select(row, row, "replace")
 
     def copy(self) -> None:
-        """The selected rows, or all, in the order shown and at full precision."""
-        results, fields, order, selection = (
-            self.rows.results,
-            list(self.rows.fields),
-            self.rows.order,
-            self.store.selection,
-        )
-        rows = order if selection is None else order[selection[order]]
-        if len(rows) * len(fields) > MOST_COPIED_CELLS:
-            self.store.report(
-                UserError(f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells. Export the rows instead.")
+        """The selected rows, or all, at full precision; in the order shown, if the table is in sight."""
+
+        def start(results: Results) -> None:
+            fields, selection = fields_of(results), self.store.selection
+            rows = (
+                self.rows.order if self.rows.results is results else np.flatnonzero(results.rows.shown.mask)
             )
-            return
+            rows = rows if selection is None else rows[selection[rows]]
 
-        def as_text(progress: Progress) -> str:
-            parts = [tab_separated([[field.title for field in fields]])]
-            step = max(1, 10_000 // len(fields))
-            for start in range(0, len(rows), step):
-                progress(start / len(rows))
-                columns = [exact_texts(field, results, rows[start : start + step]) for field in fields]
-                parts.append(tab_separated(zip(*columns, strict=True)))
-            return "".join(parts)
+            def texts(run: slice) -> Iterable[Iterable[str]]:
+                return zip(*(exact_texts(field, results, rows[run]) for field in fields), strict=True)
 
-        def put(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self.store.informed.emit(f"Copied {counted(len(rows), 'row')}")
+            copy_cells(self.store, [field.title for field in fields], len(rows), texts)
 
-        self.store.run_task("Copying", as_text, put)
+        self.store.when_current(start)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -157,11 +166,11 @@ class RowsView(QTableView):
     def _toggle_flag(self, index: QModelIndex) -> None:
         row, results = int(self.rows.order[index.row()]), self.rows.results
         if results.rows.flagged.mask[row]:
-            self.store.edit(
+            self.store.edit_rows(
                 "Unflag 1 row", lambda document: edits.unflag(document, results.table, RowSet.of([row]))
             )
         else:
-            self.store.edit("Flag 1 row", lambda document: edits.flag(document, RowSet.of([row])))
+            self.store.edit_rows("Flag 1 row", lambda document: edits.flag(document, RowSet.of([row])))
 
     def _show_selection(self) -> None:
         """A selection made elsewhere is scrolled into sight."""

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from linexplorer.analysis.statistics import Statistic
 from linexplorer.data.column import number_text
-from linexplorer.export.spreadsheet import tab_separated
+from linexplorer.ui.clipboard import Texts
 from linexplorer.ui.widgets.cells import PADDING, Cell, CellDelegate, CellModel, Index
 from linexplorer.ui.widgets.properties import having
 
@@ -94,21 +94,18 @@ class TextTable(QTableView):
             for row in range(model.n_rows)
         ]
 
-    def copy(self) -> None:
-        """The selected rows, or all of them."""
-        model = self._model
-        chosen = {
-            row
-            for span in self.selectionModel().selection().toList()
-            for row in range(span.top(), span.bottom() + 1)
-        }
-        cells = [
-            [model.cell(row, column) for column in range(len(model.headings))]
-            for row in sorted(chosen) or range(model.n_rows)
-        ]
-        QGuiApplication.clipboard().setText(
-            tab_separated([[cell.full_text for cell in row] for row in [model.headings, *cells]])
+    def copied(self) -> tuple[list[str], int, Texts]:
+        """The selected rows, or all of them, as `copy_cells` takes them."""
+        model, spans = self._model, self.selectionModel().selection().toList()
+        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)}) or range(
+            model.n_rows
         )
+        cell_at, columns = model.cell_at, range(len(model.headings))
+
+        def texts(run: slice) -> list[list[str]]:
+            return [[cell_at(row, column).full_text for column in columns] for row in rows[run]]
+
+        return [heading.full_text for heading in model.headings], len(rows), texts
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
