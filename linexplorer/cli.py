@@ -1,5 +1,6 @@
 """The commands. Only the window's imports Qt."""
 
+import gc
 import io
 import os
 import sys
@@ -53,6 +54,7 @@ def _window(arguments: Namespace) -> int:
         map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     ):
         raise UserError("There is no screen to open the window on. linexplorer fit works without one.")
+    gc.disable()  # it would only slow the imports, and the window collects from a timer of its own
     from linexplorer.ui.application import run
 
     def make(progress: Progress) -> Project:

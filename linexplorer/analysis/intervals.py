@@ -18,10 +18,8 @@ def half_widths(fit: Fit, design: Design) -> tuple[Floats | None, Floats | None]
     errors = fit.solver.function_errors(fit.solution, design, fit.spec.hc3)
     if errors is None:
         return None, None
-    from scipy.special import stdtrit
-
     errors = errors.reshape(design.n_rows)
-    critical = stdtrit(fit.inference.df, 0.975)
+    critical = fit.inference.critical
     noise = None if fit.n_classes else fit.inference.summary.get("residual_se")
     return critical * errors, None if noise is None else critical * np.hypot(errors, noise)
 

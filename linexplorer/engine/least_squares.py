@@ -183,8 +183,6 @@ class LeastSquares(Solver):
         return sum(map_blocks(work, len(self.problem.rows), block_rows, progress), np.zeros(()))
 
     def _summary(self, covariance: Covariance, hc3: bool) -> Metrics:
-        from scipy.special import fdtrc
-
         problem, reduction, rank = self.problem, self.reduction(), self.whitening().rank
         fit, df = self._without_penalty(unwatched), covariance.df
         count, total, first = reduction.count, reduction.total_squares, int(problem.intercept)
@@ -202,7 +200,7 @@ class LeastSquares(Solver):
                 wald = np.linalg.lstsq(terms @ covariance.root, explained, rcond=1e-10)[0]
                 f = float(wald @ wald)
             summary["f"] = f / (rank - first)
-            summary["f_p_value"] = float(fdtrc(rank - first, df, summary["f"]))
+            summary["f_df"] = rank - first
         likelihood = -count / 2 * (float(np.log(2 * np.pi * fit.squares / count)) + 1)
         if problem.weights is not None:
             likelihood += float(np.log(problem.weights[problem.rows]).sum()) / 2

@@ -1,7 +1,6 @@
 """The covariance of unpenalised logistic and softmax coefficients, and what follows from it."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from linexplorer.arrays import Floats
 from linexplorer.engine.blocks import block_rows_for
@@ -36,9 +35,6 @@ def wald_inference(fit: Unpenalised, solution: LinearSolution, root: Floats) -> 
     errors = np.hypot.reduce(fit.coordinates.to_units(root), axis=0)
     errors[:, ~np.append(likelihood.intercept, fit.scaled.scaling.live)] = np.nan
     estimates = np.column_stack([solution.intercepts, solution.weights])
-    with np.errstate(divide="ignore", invalid="ignore"):
-        statistics = estimates / errors
-    reach = ndtri(0.975) * errors
     loss, count = fit.descent.point.loss, (likelihood.n_classes - 1) * len(likelihood.terms)
     summary = {
         "log_likelihood": -loss,
@@ -46,8 +42,7 @@ def wald_inference(fit: Unpenalised, solution: LinearSolution, root: Floats) -> 
         "bic": 2 * loss + count * float(np.log(likelihood.totals.sum())),
         "pseudo_r2": 1 - loss / likelihood.flat_loss(),
     }
-    p_values = 2 * ndtr(-np.abs(statistics))
-    return Inference(errors, statistics, p_values, estimates - reach, estimates + reach, np.inf, summary)
+    return Inference(estimates, errors, np.inf, summary)
 
 
 def _meat(likelihood: Likelihood, coefficients: Floats, inverse: Floats, progress: Progress) -> Floats:

@@ -78,22 +78,11 @@ class Covariance:
         return np.concatenate([np.zeros(0), *parts])
 
     def table(self, solution: LinearSolution, summary: Metrics) -> Inference:
-        from scipy.special import ndtr, ndtri, stdtr, stdtrit
-
         columns = self.reduction.columns
         errors = np.linalg.norm(columns.basis.to_raw(self.root), axis=1)[None]
         errors[0, ~np.concatenate([[columns.problem.intercept], self.reduction.scaling.live])] = np.nan
         estimates = np.column_stack([solution.intercepts, solution.weights])
-        with np.errstate(divide="ignore", invalid="ignore"):
-            statistics = estimates / errors
-        if np.isinf(self.df):
-            tails, reach = ndtr(-np.abs(statistics)), float(ndtri(0.975))
-        else:
-            tails, reach = stdtr(self.df, -np.abs(statistics)), float(stdtrit(self.df, 0.975))
-        margins = reach * errors
-        return Inference(
-            errors, statistics, 2 * tails, estimates - margins, estimates + margins, self.df, summary
-        )
+        return Inference(estimates, errors, self.df, summary)
 
 
 def sandwich(root: Floats, meat: Floats) -> Floats:

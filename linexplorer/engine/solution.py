@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -95,15 +96,49 @@ class LinearSolution(Solution):
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Arrays have shape (functions, 1 + terms), the intercept first; NaN marks what was not estimated."""
+    """Arrays have shape (functions, 1 + terms), the intercept first; NaN marks what was not estimated.
 
+    What needs a distribution is worked out on request, since importing SciPy would delay the first plot.
+    """
+
+    estimates: Floats
     std_errors: Floats
-    statistics: Floats
-    p_values: Floats
-    lower: Floats
-    upper: Floats
-    """The 95% confidence interval."""
     df: float
     """The degrees of freedom of t; infinite where the statistic is z."""
-    summary: Metrics
-    """Those that apply of adj_r2, residual_se, f, f_p_value, aic, bic, log_likelihood and pseudo_r2."""
+    figures: Metrics
+    """Those that apply of adj_r2, residual_se, f, f_df, aic, bic, log_likelihood and pseudo_r2."""
+
+    @cached_property
+    def statistics(self) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.estimates / self.std_errors
+
+    @cached_property
+    def p_values(self) -> Floats:
+        from scipy.special import stdtr
+
+        return np.asarray(2 * stdtr(self.df, -np.abs(self.statistics)))
+
+    @cached_property
+    def critical(self) -> float:
+        """How many standard errors a 95% interval reaches to each side."""
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.df, 0.975))
+
+    @property
+    def lower(self) -> Floats:
+        return self.estimates - self.critical * self.std_errors
+
+    @property
+    def upper(self) -> Floats:
+        return self.estimates + self.critical * self.std_errors
+
+    @cached_property
+    def summary(self) -> Metrics:
+        """`figures`, with F's p-value."""
+        from scipy.special import fdtrc
+
+        if "f" not in self.figures:
+            return self.figures
+        return {**self.figures, "f_p_value": float(fdtrc(self.figures["f_df"], self.df, self.figures["f"]))}

@@ -36,6 +36,7 @@ from linexplorer.ui.session import Session
 from linexplorer.ui.status import MessageBar, StatusBar
 from linexplorer.ui.store import Store
 from linexplorer.ui.table.view import RowsView
+from linexplorer.ui.warm_up import warm_up
 from linexplorer.ui.widgets.properties import having
 
 # Modules of ui.commands, each with a function `commands(window)`.
@@ -123,6 +124,7 @@ class MainWindow(QMainWindow):
         self.reset_layout()
         self._restore_layout()
         self.canvas.setFocus()
+        warm_up(store)
 
     def wait_until_idle(self, timeout: float = 300.0) -> None:
         """Returns once the fit and the picture are current."""
@@ -152,7 +154,7 @@ class MainWindow(QMainWindow):
         self.docks[_Area.LeftDockWidgetArea].show()
         section = self.model_panel.sections[title]
         section.button.setChecked(True)
-        editor = section.content.findChild(QLineEdit)
+        editor = section.findChild(QLineEdit)
         (editor if editor and editor.isVisible() else section.button).setFocus()
 
     def reset_layout(self) -> None:

@@ -1,6 +1,7 @@
 """The left panel: the axes and the model on top, and everything else folded away."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
@@ -39,7 +40,7 @@ class ModelPanel(LiveWidget):
             ("Flags", flags_form, lambda _: store.results.rows.flagged.count),
             ("Show", show_form, lambda _: ""),
         )
-        self.sections = {title: Section(title, make(store)) for title, make, _ in parts}
+        self.sections = {title: Section(title, partial(make, store)) for title, make, _ in parts}
         self._summaries = {title: summary for title, _, summary in parts}
         for section in self.sections.values():
             layout.addWidget(section)

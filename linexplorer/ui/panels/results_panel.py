@@ -38,7 +38,7 @@ class ResultsPanel(LiveWidget):
         self.title.setFont(font)
         self.scores, self.coefficients = TextTable("scores", snug=True), TextTable("coefficients", snug=True)
         self.others, self.more = TextTable("other fits", snug=True), TextTable("more statistics", snug=True)
-        self.more_section = Section("More statistics", self.more)
+        self.more_section = Section("More statistics", lambda: self.more)
         self.more_section.unfolded.connect(self.update_now)
         self.notices = NoticeList(store)
         self._tested: object = None
@@ -188,7 +188,9 @@ def _figure_rows(
 
 def _score_rows(fits: list[Fit]) -> Iterator[list[Cell]]:
     fit = fits[0]
-    yield from _figure_rows(fit, ("n", *HEADLINE), [figures(side) for side in fits], strong=True)
+    yield from _figure_rows(
+        fit, ("n", *HEADLINE), [{"n": side.rows.count, **side.metrics} for side in fits], strong=True
+    )
     if other := fit.with_flagged:
         tip = "Both fits scored on the same rows, which is the fair comparison."
         for title, sides in (

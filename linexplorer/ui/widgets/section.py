@@ -1,5 +1,7 @@
 """A heading that folds its content away."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
@@ -10,10 +12,11 @@ from linexplorer.ui.widgets.text import menu_text
 class Section(QWidget):
     unfolded = Signal()
 
-    def __init__(self, title: str, content: QWidget) -> None:
+    def __init__(self, title: str, make: Callable[[], QWidget]) -> None:
+        """The content is made when it is first unfolded."""
         super().__init__()
-        self._title = title
-        self.content = content
+        self._title, self._make = title, make
+        self._content: QWidget | None = None
         self.button = having(
             QToolButton(), checkable=True, autoRaise=True, accessibleName=title, objectName=title
         )
@@ -25,10 +28,9 @@ class Section(QWidget):
         )
         self.button.setIconSize(self.button.iconSize() * 0.6)
         self.button.toggled.connect(self._fold)
-        layout = having(QVBoxLayout(self), spacing=2)
+        self._layout = layout = having(QVBoxLayout(self), spacing=2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.button)
-        layout.addWidget(content)
         self.summarise("")
         self._fold(False)
 
@@ -38,6 +40,10 @@ class Section(QWidget):
 
     def _fold(self, unfolded: bool) -> None:
         self.button.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
-        self.content.setVisible(unfolded)
+        if unfolded and self._content is None:
+            self._content = self._make()
+            self._layout.addWidget(self._content)
+        if self._content is not None:
+            self._content.setVisible(unfolded)
         if unfolded:
             self.unfolded.emit()
