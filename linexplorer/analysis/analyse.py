@@ -44,7 +44,9 @@ def with_fits(results: Results, cache: Cache, progress: Progress = unwatched) ->
     notices = [*fit_notices(fits[0], results, cache), *results.notices]
     for spec in document.fits[1:]:
         try:
-            fit = fit_rows(results.table, spec, document.variables(spec), results.rows.kept, cache, progress)
+            fit = fit_rows(
+                results.table, spec, document.variables(spec), results.rows.kept, cache, progress, infer=True
+            )
             fits.append(_with_held_out(fit, results, cache, progress))
         except UserError as error:
             notices.append(Notice("overlay", f"{fit_label(spec)} is not shown. {error}"))
@@ -76,12 +78,10 @@ def _active_fit(results: Results, cache: Cache, progress: Progress) -> Fit:
     document, rows = results.document, results.rows
 
     def fitted(offered: Subset) -> Fit:
-        fit = fit_rows(results.table, document.fit, document.variables(), offered, cache, progress)
-        hc3 = fit.spec.hc3
-        inference = cache.get(
-            ("inference", fit.solution, hc3), lambda: fit.solver.inference(fit.solution, hc3, progress)
+        fit = fit_rows(
+            results.table, document.fit, document.variables(), offered, cache, progress, infer=True
         )
-        return _with_held_out(replace(fit, inference=inference), results, cache, progress)
+        return _with_held_out(fit, results, cache, progress)
 
     fit = fitted(rows.kept)
     if rows.kept.count == rows.training.count:
@@ -134,7 +134,7 @@ def _group_fits(results: Results, notices: list[Notice], cache: Cache, progress:
             if rows.count:
                 fits.append(
                     replace(
-                        fit_rows(results.table, spec, variables, rows, cache, progress),
+                        fit_rows(results.table, spec, variables, rows, cache, progress, infer=True),
                         label=level,
                         group=code,
                     )

@@ -33,7 +33,7 @@ class Losses:
         for thing, count in self._lines.values():
             counts[thing] = counts.get(thing, 0) + count
         what = ", ".join(counted(count, thing) for thing, count in counts.items())
-        message = f"Not carried over to the table as it is now: {what}."
+        message = f"The file as it now reads has no place for {what}."
         return [ReadNotice("not-carried", message, details(self._lines, len(self._lines)))] if counts else []
 
 

@@ -3,12 +3,14 @@
 import numpy as np
 
 from linexplorer.analysis.document import Document
+from linexplorer.analysis.formatting import is_named_like_a_year
 from linexplorer.analysis.spec import FitSpec
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.kinds import few_values, looks_like_id
 
-_TARGET_NAMES = {"y", "target", "outcome", "response", "class", "label"}
+_TARGET_NAMES = {"y", "target", "outcome", "response", "class", "label", "digit"}
+_MOST_CODES = 20
 _PROBE_ROWS = 2_000
 _PROBE_COLUMNS = 300
 
@@ -35,11 +37,16 @@ def numeric_columns(table: Dataset) -> list[Column]:
 
 
 def default_target(table: Dataset) -> Column | None:
-    """The column that is named like a target; failing that, the last number that varies."""
+    """The column that is named like a target; failing that, the last measurement, or a last column of 0 and 1."""
     usable = [column for column in usable_columns(table) if few_values(column, 1) is None]
     named = [column for column in usable if column.name.casefold() in _TARGET_NAMES]
     numbers = [column for column in usable if column.kind == "number"]
-    candidates = named or numbers or usable or table.columns
+    measured = [
+        column
+        for column in numbers
+        if _is_measured(column) or (column is numbers[-1] and is_class_like(column))
+    ]
+    candidates = named or measured or numbers or usable or table.columns
     return candidates[-1] if candidates else None
 
 
@@ -63,6 +70,14 @@ def document_for(target: str, predictors: list[str], classify: bool) -> Document
         return Document(x=x, y=target, extra=tuple(rest))
     y, *extra = rest or [target]
     return Document(x=x, y=y, class_=target, extra=tuple(extra), fits=(FitSpec("logistic"),))
+
+
+def _is_measured(column: Column) -> bool:
+    """As against a year, a month or a code."""
+    return (
+        not is_named_like_a_year(column)
+        and few_values(column, min(_MOST_CODES, len(column.values) // 4)) is None
+    )
 
 
 def _likeness(column: Column, target: Column) -> float:

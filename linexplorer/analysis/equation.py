@@ -19,9 +19,18 @@ def equation(fit: Fit, most_terms: int = 4) -> str:
         return f"{fit.target.name}: {fit.n_classes} classes, each with a linear score of {size}"
     weights = linear.weights[0]
     used = np.flatnonzero(weights)
-    terms = [(weights[term], fit.terms.names[term]) for term in used[:most_terms]]
+    # The first is the one on the x axis. After it come those that move the fit most.
+    effects = np.abs(weights * linear.deviations)[used[1:]]
+    shown = np.sort([*used[:1], *used[1:][np.argsort(-effects, kind="stable")]][:most_terms])
+    terms = [(weights[term], _with_unit(fit, term)) for term in shown]
     text = f"{left_side(fit)} = {linear_sum(linear.intercepts[0], terms)}"
     return text + (f" + … ({len(used) - most_terms:,} more)" if len(used) > most_terms else "")
+
+
+def _with_unit(fit: Fit, term: int) -> str:
+    (source, _), *others = fit.terms.design.terms[term]
+    is_date = fit.terms.columns[source].kind == "date" and not others
+    return fit.terms.names[term] + " (days since 1970)" * is_date
 
 
 def left_side(fit: Fit) -> str:

@@ -21,7 +21,13 @@ from linexplorer.feedback import Progress, UserError
 
 
 def fit_rows(
-    table: Dataset, spec: FitSpec, variables: Variables, offered: Subset, cache: Cache, progress: Progress
+    table: Dataset,
+    spec: FitSpec,
+    variables: Variables,
+    offered: Subset,
+    cache: Cache,
+    progress: Progress,
+    infer: bool = False,
 ) -> Fit:
     if not variables.target or not variables.predictors:
         raise UserError("Choose two different columns for X and Y.")
@@ -38,7 +44,13 @@ def fit_rows(
     solver = _solver(spec, terms, target, weights, rows, cache)
     solution = _solution(solver, spec, (spec.model, terms, target, rows is offered), cache, progress)
     metrics = cache.get(("metrics", solver, solution), lambda: solver.metrics(solution, progress))
-    return Fit(spec, fit_label(spec), target, terms, rows, offered, solver, solution, metrics)
+    hc3 = spec.uses_hc3
+    inference = (
+        cache.get(("inference", solution, hc3), lambda: solver.inference(solution, hc3, progress))
+        if infer
+        else None
+    )
+    return Fit(spec, fit_label(spec), target, terms, rows, offered, solver, solution, metrics, inference)
 
 
 def score_on(fit: Fit, rows: Subset, cache: Cache, progress: Progress) -> Metrics:

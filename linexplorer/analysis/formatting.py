@@ -25,6 +25,10 @@ def readable(value: float, digits: int = 4) -> str:
     return f"−{text}" if value < 0 else text
 
 
+def is_named_like_a_year(column: Column) -> bool:
+    return bool(_YEAR_NAME.search(column.name))
+
+
 def readable_cell(column: Column, row: int) -> str:
     """A cell of the user's own, rounded only where it is long. A column of years is not grouped."""
     if column.kind != "number":
@@ -32,7 +36,7 @@ def readable_cell(column: Column, row: int) -> str:
     value = float(column.values[row])
     if not 1e-4 <= abs(value) < 1e6:
         return readable(value)
-    is_year = 1e3 <= value < 1e4 and _YEAR_NAME.search(column.name)
+    is_year = 1e3 <= value < 1e4 and is_named_like_a_year(column)
     return format(value, ".7g" if is_year else ",.7g" if abs(value) >= 1e4 else ",.6g").replace("-", "−")
 
 

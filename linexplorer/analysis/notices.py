@@ -39,7 +39,8 @@ def fit_notices(fit: Fit, results: Results, cache: Cache) -> Iterator[Notice]:
             if notice not in own:
                 yield Notice(notice.code, f"With the flagged rows: {notice.message}")
     if fit.rows.count < fit.offered.count:
-        yield cache.get(("missing", fit.solver), lambda: _missing_rows(fit, results.table))
+        noun = "training row" if results.rows.sets else "row"
+        yield cache.get(("missing", fit.solver), lambda: _missing_rows(fit, results.table, noun))
     if not fit.n_classes and cache.get(
         ("classlike", fit.target), lambda: _could_be_classes(fit.target.column)
     ):
@@ -100,7 +101,7 @@ def _solution_notices(fit: Fit) -> Iterator[Notice]:
         )
 
 
-def _missing_rows(fit: Fit, table: Dataset) -> Notice:
+def _missing_rows(fit: Fit, table: Dataset, noun: str) -> Notice:
     lost = fit.offered.mask & ~fit.rows.mask
     used = (fit.target.column, *fit.terms.columns)
     gaps = {column.name: column.unusable for column in used if column.unusable is not None}
@@ -116,7 +117,7 @@ def _missing_rows(fit: Fit, table: Dataset) -> Notice:
         details.append(f"… and {count - len(details):,} more")
     fault = "a missing or infinite value" + (", or a weight of 0," if fit.spec.weights in gaps else "")
     verb = "is" if count == 1 else "are"
-    message = f"{counted(count, 'row')} with {fault} in {listed(list(gaps), 3)} {verb} left out."
+    message = f"{counted(count, noun)} with {fault} in {listed(list(gaps), 3)} {verb} left out."
     return Notice("missing-rows", message, tuple(details))
 
 

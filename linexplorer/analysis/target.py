@@ -47,7 +47,7 @@ def target_for(column: Column, classify: bool, rows: Subset, spec: FitSpec, cach
 def _class_codes(column: Column, present: tuple[int, ...], spec: FitSpec) -> tuple[int, ...]:
     if len(present) > MOST_CLASSES:
         raise UserError(
-            f"“{column.name}” has {len(present):,} distinct values, and there may be {MOST_CLASSES} classes."
+            f"“{column.name}” has {len(present):,} distinct values, and at most {MOST_CLASSES} classes are allowed."
         )
     labels = [column.levels[code] for code in present]
     if len(present) < 2:

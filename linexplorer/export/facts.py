@@ -146,7 +146,10 @@ def _held_out(results: Results) -> str:
     }
     held = " and ".join(counted(int(count), f"{name} row") for name, count in counts.items() if count)
     how = {"random": f"at random with seed {split.seed}", "time": f"the latest by {split.column}"}
-    return held and f"{held}, {how.get(split.by, f'by {split.column}')}"
+    scored = sum(fit_of(results).scores.get(name, {}).get("n", 0) for name in counts)
+    unscored = int(sum(counts.values()) - scored)
+    gaps = f"; {unscored:,} of them cannot be scored, for a gap or an unseen level" if unscored else ""
+    return held and f"{held}, {how.get(split.by, f'by {split.column}')}{gaps}"
 
 
 def _elsewhere(fit: Fit) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
 
 from linexplorer.plots.theme import DARK, LIGHT, Theme
 from linexplorer.ui.preferences import preferences
@@ -42,6 +43,10 @@ def apply_scheme() -> None:
         palette.setColor(role, QColor("#e6e7e9" if dark else "#1d2025"))
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#7b7f86" if dark else "#a0a4aa"))
     QGuiApplication.setPalette(palette)
+    # A widget under a style sheet keeps the palette that it was polished with.
+    for widget in QApplication.allWidgets():
+        if widget.styleSheet():
+            widget.setStyleSheet(widget.styleSheet())
 
 
 def theme_of(palette: QPalette) -> Theme:

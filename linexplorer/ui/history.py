@@ -40,6 +40,10 @@ class History(QUndoStack):
         self.indexChanged.connect(self.end_gesture)
         self.cleanChanged.connect(self.end_gesture)
 
+    @property
+    def in_gesture(self) -> bool:
+        return bool(self._gesture)
+
     def record(self, label: str, before: Project, after: Project, gesture: str = "") -> None:
         """Changes that share a gesture's name make one step, until `end_gesture`."""
         if gesture and gesture == self._gesture and self._last:

@@ -1,16 +1,13 @@
-"""Icons, set once the window is up: loading their fonts would delay the first plot."""
+"""Icons, which arrive once the window is up: loading their fonts would delay the first plot."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QIcon, QPixmap, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from linexplorer.ui.store import Store
 
-_DELAY_MS = 50
-
 
 def set_icon(target: QAction | QAbstractButton, name: str, store: Store) -> None:
-    """`name` is from Material Design Icons. The icon follows the theme."""
+    """`name` is from Material Design Icons. The icon is painted each time that the theme is announced."""
 
     def paint() -> None:
         import qtawesome
@@ -21,7 +18,4 @@ def set_icon(target: QAction | QAbstractButton, name: str, store: Store) -> None
     blank = QPixmap(32, 32)
     blank.fill(Qt.GlobalColor.transparent)
     target.setIcon(QIcon(blank))
-    timer = QTimer(target, singleShot=True, interval=_DELAY_MS)
-    timer.timeout.connect(paint)
-    store.theme_changed.connect(timer.start)
-    timer.start()
+    store.theme_changed.connect(paint)

@@ -1,5 +1,6 @@
 """Which file the window has open, saving it, and opening another."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -99,7 +100,9 @@ class Session(QObject):
 
     def save_as(self, then: Callback = _nothing) -> None:
         source = self.store.project.dataset.origin.path
-        name = Path(self.store.project.dataset.name or "Untitled").stem + PROJECT_SUFFIX
+        project = self.store.project
+        stem = project.title if len(project.scenes) > 1 else Path(project.dataset.name).stem
+        name = (re.sub(r'[\\/:*?"<>|]', " ", stem).strip() or "Untitled") + PROJECT_SUFFIX
         suggestion = self.path or Path(source).parent / name
         if path := ask_save_path(self.window, "Save As", str(suggestion), f"Projects (*{PROJECT_SUFFIX})"):
             self.save_to(path, then)
@@ -205,5 +208,11 @@ class Session(QObject):
 
     def _show_title(self) -> None:
         name = self.name.replace("[*]", "[*][*]")  # Qt's place for the modified mark, and its escape
-        self.window.setWindowTitle(f"{name}[*] — linexplorer" if name else "linexplorer[*]")
-        self.window.setWindowModified(not self.store.history.isClean())
+        title, modified = (
+            f"{name}[*] — linexplorer" if name else "linexplorer[*]",
+            not self.store.history.isClean(),
+        )
+        # Each call is a trip to the window system, and this runs at every step of a drag.
+        if (title, modified) != (self.window.windowTitle(), self.window.isWindowModified()):
+            self.window.setWindowTitle(title)
+            self.window.setWindowModified(modified)

@@ -120,6 +120,7 @@ class Store(QObject):
         self.project, self.selection, self._view = project, None, None
         self._waiting_for.clear()
         self.history.clear()
+        self.history.setClean()  # which clearing a stack that is empty already does not announce
         self.extras.cancel()
         for lane in self.lanes:
             lane.forget()

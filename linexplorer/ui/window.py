@@ -4,7 +4,7 @@ import time
 from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QEventLoop, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QDockWidget,
     QFrame,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QScrollArea,
     QSizePolicy,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -23,6 +24,7 @@ from linexplorer.ui.canvas.canvas import Canvas
 from linexplorer.ui.canvas.gestures import Tool
 from linexplorer.ui.collector import collect_on_ui_thread
 from linexplorer.ui.commands.command import Commands
+from linexplorer.ui.keyboard import KeyRouter
 from linexplorer.ui.panels.classroom_bar import ClassroomBar
 from linexplorer.ui.panels.model_panel import ModelPanel
 from linexplorer.ui.panels.results_panel import ResultsPanel
@@ -70,6 +72,8 @@ _TOOLBAR = (
 )
 _Area = Qt.DockWidgetArea
 _FIRST_SIZE = QSize(1366, 768)
+_FRAME_HEIGHT = 40
+_NARROW_EMS = 66
 
 
 class MainWindow(QMainWindow):
@@ -109,6 +113,7 @@ class MainWindow(QMainWindow):
             self, store, [command for module in modules for command in module.commands(self)]
         )
         self._build_toolbar()
+        KeyRouter(self)
         self.session.replaced.connect(lambda: self.set_tool(Tool.PAN))  # or a first click might paint
         store.history.undoTextChanged.connect(
             lambda text: self.commands["undo"].setText(f"&Undo {text}".strip())
@@ -116,11 +121,7 @@ class MainWindow(QMainWindow):
         store.history.redoTextChanged.connect(
             lambda text: self.commands["redo"].setText(f"&Redo {text}".strip())
         )
-        self.resize(
-            _FIRST_SIZE.boundedTo(self.screen().availableSize())
-            if self.screen().size().width() > 1000
-            else _FIRST_SIZE
-        )
+        self._take_first_size()
         self.reset_layout()
         self._restore_layout()
         self.canvas.setFocus()
@@ -148,16 +149,20 @@ class MainWindow(QMainWindow):
 
     def open_tab(self, title: str) -> QWidget:
         self.docks[_Area.BottomDockWidgetArea].show()
-        return self.tabs.open_tab(title)
+        tab = self.tabs.open_tab(title)
+        (self.table if tab.isAncestorOf(self.table) else self.tabs).setFocus()
+        return tab
 
     def open_section(self, title: str) -> None:
         self.docks[_Area.LeftDockWidgetArea].show()
+        self.docks[_Area.LeftDockWidgetArea].raise_()
         section = self.model_panel.sections[title]
         section.button.setChecked(True)
         editor = section.findChild(QLineEdit)
         (editor if editor and editor.isVisible() else section.button).setFocus()
 
     def reset_layout(self) -> None:
+        self.setTabPosition(_Area.LeftDockWidgetArea, QTabWidget.TabPosition.North)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         for area, dock in self.docks.items():
             # At the bottom, a title across would take a row from the table.
@@ -170,7 +175,13 @@ class MainWindow(QMainWindow):
             dock.show()
         left, right, bottom = self.docks.values()
         em = self.fontMetrics().height()
-        self.resizeDocks([left, right], [15 * em, 18 * em], Qt.Orientation.Horizontal)
+        if self.width() < _NARROW_EMS * em:
+            # Two side panels would leave the plot too little, so they share one side.
+            self.tabifyDockWidget(left, right)
+            left.raise_()
+            self.resizeDocks([left], [15 * em], Qt.Orientation.Horizontal)
+        else:
+            self.resizeDocks([left, right], [15 * em, 18 * em], Qt.Orientation.Horizontal)
         self.resizeDocks([bottom], [round(0.29 * self.height())], Qt.Orientation.Vertical)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -199,6 +210,14 @@ class MainWindow(QMainWindow):
             canvas.shut_down()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _take_first_size(self) -> None:
+        room = self.screen().availableSize()
+        if QGuiApplication.platformName() == "offscreen":  # whose screen has a made-up size
+            room = _FIRST_SIZE * 2
+        self.resize(_FIRST_SIZE.boundedTo(room))
+        if room.height() < _FIRST_SIZE.height() + _FRAME_HEIGHT or room.width() <= _FIRST_SIZE.width():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_layout(self) -> None:
         for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):

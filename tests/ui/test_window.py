@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from pytest import approx
@@ -406,3 +406,50 @@ def test_closing_asks_about_an_unfinished_export(explore, qtbot):
     gate.set()
     qtbot.waitUntil(lambda: not window.isVisible())
     assert written == [True]
+
+
+def test_undo_works_while_a_chooser_keeps_the_focus(explore):
+    window = explore()
+    type_into(window, "X", "lotarea")
+    assert window.store.document.x == "LotArea"
+    QTest.keySequence(control(window, "X"), QKeySequence.StandardKey.Undo)
+    assert window.store.document.x == "LivingArea"
+    type_into(window, "X", "zzz")
+    assert "nothing like “zzz”" in window.message.label.text()
+
+
+def test_tab_completes_a_name_in_an_expression(explore):
+    window = explore()
+    click(window, "Filter")
+    editor = control(window, "Keep rows where")
+    QTest.keyClicks(editor, "log(lotf")
+    QTest.keyClick(editor, Qt.Key.Key_Tab)
+    assert editor.text() == "log(LotFrontage"
+
+
+def test_a_click_on_a_name_ticks_it_once(explore):
+    window = explore()
+    click(window, "More predictors")
+    items = control(window, "predictors").list
+    box = items.visualItemRect(items.item(1))
+    QTest.mouseClick(items.viewport(), LEFT, PLAIN, box.center())
+    assert window.store.document.extra == ("OverallQuality",)
+    QTest.mouseClick(items.viewport(), LEFT, PLAIN, QPoint(box.left() + 10, box.center().y()))
+    assert window.store.document.extra == ()
+
+
+def test_each_group_has_its_coefficient_table(explore):
+    window = explore(
+        "sample:penguins", x="bill_length_mm", y="bill_depth_mm", colour="species", by_group=True
+    )
+    press(window, "Ctrl+3")
+    choose(window, "Coefficients of", "species = Gentoo")
+    assert control(window, "coefficient table").texts()[1][:3] == ["bill_length_mm", "0.2048", "0.02216"]
+
+
+def test_a_year_or_a_code_is_not_the_first_target(explore):
+    rows = np.arange(100)
+    window = explore(
+        pd.DataFrame({"size": rows**0.5, "price": rows**1.1, "origin": rows % 3, "Year": 1900 + rows})
+    )
+    assert window.store.document.y == "price"

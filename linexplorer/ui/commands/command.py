@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -14,6 +14,7 @@ from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import tooltip
 
 Shortcut = str | QKeySequence.StandardKey
+_DURING_DRAG_MS = 150
 MENUS = ("&File", "&Edit", "&Data", "&Model", "&View", "&Lessons", "&Help")
 
 
@@ -46,6 +47,8 @@ class Commands(QObject):
         self._commands = sorted(commands, key=lambda command: command.group)
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         self._groups: dict[str, int] = {}
+        self._later = QTimer(self, singleShot=True, interval=_DURING_DRAG_MS)
+        self._later.timeout.connect(self.refresh)
         for command in self._commands:
             action = self.actions[command.name] = self._action(command, window)
             self._menu_for(command.menu, command.group).addAction(action)
@@ -56,7 +59,7 @@ class Commands(QObject):
             store.selection_changed,
             store.history.indexChanged,
         ):
-            signal.connect(self.refresh)
+            signal.connect(self._state_changed)
         for menu in self._menus.values():
             menu.aboutToShow.connect(self.refresh)
         self.refresh()
@@ -70,6 +73,12 @@ class Commands(QObject):
                 self.actions[command.name].setEnabled(command.enabled())
             if command.checked:
                 self.actions[command.name].setChecked(command.checked())
+
+    def _state_changed(self) -> None:
+        if not self._store.history.in_gesture or self._store.results.fit is None:
+            self.refresh()
+        elif not self._later.isActive():
+            self._later.start()
 
     def _menu_for(self, path: str, group: int) -> QMenu:
         if path not in self._menus:

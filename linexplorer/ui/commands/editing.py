@@ -52,7 +52,9 @@ def commands(window: "MainWindow") -> Iterator[Command]:
     def flag_with_reason() -> None:
         rows = store.selected_rows()
         reason, accepted = QInputDialog.getText(
-            window, "Flag with a Reason", f"Why leave out {counted(len(rows), 'row')}?"
+            window,
+            "Flag with a Reason",
+            f"Why leave out {counted(len(rows), 'row')}? The reason goes into the exports and the report.",
         )
         if accepted:
             store.edit(

@@ -126,6 +126,9 @@ def _offer_menu(window: "MainWindow", area: QWidget, place: QPoint) -> None:
         return
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    commands = ("flag", "flag_reason", "keep_only", "hide_rows") * (window.store.selection is not None)
+    menu.addActions([window.commands[name] for name in (*commands, *("fit_view",) * (plot is window.canvas))])
+    menu.addSeparator()
     menu.addAction("&Copy Plot", partial(_copy_plot, window, plot))
     menu.addAction("&Export Figure…", partial(_export_plot, window, plot))
     menu.popup(area.mapToGlobal(place))

@@ -1,13 +1,14 @@
 """The Coefficients tab: every term with its inference."""
 
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from linexplorer.analysis.results import Fit
+from linexplorer.analysis.results import Fit, Results
 from linexplorer.analysis.statistics import STATISTICS, coefficient_table
 from linexplorer.arrays import Floats
 from linexplorer.engine.inflation import variance_inflation
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.cells import Cell
+from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.live import LiveWidget
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
@@ -22,18 +23,27 @@ class CoefficientsTab(LiveWidget):
         self._inflation: tuple[object, Floats] | None = None
         layout = having(QVBoxLayout(self), spacing=0)
         layout.setContentsMargins(0, 0, 0, 0)
+        self.which = Chooser("Coefficients of")
+        self.which.setMinimumContentsLength(24)
+        self.which.chosen.connect(self.update_now)
+        footer = QHBoxLayout()
+        footer.addWidget(self.which)
+        footer.addWidget(self.note, 1)
         layout.addWidget(self.table)
-        layout.addWidget(self.note)
+        layout.addLayout(footer)
 
     def refresh(self) -> None:
         results = self.store.results
-        fit = results.fit
+        fits = _fits_of(results)
+        title = self.which.currentText() if self.which.currentText() in fits else next(iter(fits), "")
+        self.which.show_choice([(name, name) for name in fits], title)
+        self.which.setVisible(len(fits) > 1)
+        fit = fits.get(title)
         inflation = (
             self._inflation[1] if fit and self._inflation and self._inflation[0] is fit.solver else None
         )
         table = coefficient_table(fit, inflation) if fit else None
         self.note.setText(_note(fit) if fit else results.failure)
-        self.note.setVisible(bool(self.note.text()))
         if fit is None or table is None:
             self.table.show_rows([], [])
             return
@@ -66,9 +76,25 @@ class CoefficientsTab(LiveWidget):
         self.update_now()
 
 
+def _fits_of(results: Results) -> dict[str, Fit]:
+    if results.fit is None:
+        return {}
+    active, *others = results.fits
+    flagged = {"With the flagged rows": active.with_flagged} if active.with_flagged else {}
+    groups = {f"{results.document.display.colour} = {fit.label}": fit for fit in results.groups}
+    return {
+        "The active fit": active,
+        **flagged,
+        **groups,
+        **{f"{place}. {fit.label}": fit for place, fit in enumerate(others, 2)},
+    }
+
+
 def _note(fit: Fit) -> str:
     if fit.linear is None:
         return f"{fit.spec.kind.title} has no coefficients."
+    if fit.spec.penalised and fit.spec.keep is not None:
+        return "The same rows chose these terms and fitted them, so standard errors and p-values would be too small."
     if fit.spec.penalised:
         return "A penalty biases the estimates on purpose, so there are no standard errors or p-values."
     if fit.inference is None:

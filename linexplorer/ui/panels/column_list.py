@@ -12,7 +12,7 @@ from linexplorer.analysis.rows import Subset
 from linexplorer.data.column import Column
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.bars import paint_bars
-from linexplorer.ui.widgets.cells import Cell, CellDelegate, Index
+from linexplorer.ui.widgets.cells import HEADER_STYLE, Cell, CellDelegate, Index
 from linexplorer.ui.widgets.text_table import TextTable
 
 _HEADINGS = (
@@ -26,7 +26,7 @@ _HEADINGS = (
     Cell("Summary", tip="The range and mean, or the labels, of the rows that pass the filter."),
 )
 _NAME, _KIND, _GAPS, _HISTOGRAM, _RELATION, _SUMMARY = range(6)
-_WIDTHS_IN_DIGITS = (17, 10, 7, 10, 9)
+_WIDTHS_IN_DIGITS = (22, 9, 7, 11, 9)
 
 
 class ColumnList(TextTable):
@@ -44,6 +44,7 @@ class ColumnList(TextTable):
         self.setSelectionBehavior(TextTable.SelectionBehavior.SelectRows)
         self.setSelectionMode(TextTable.SelectionMode.SingleSelection)
         self.setItemDelegateForColumn(_HISTOGRAM, _HistogramDelegate(self))
+        self.horizontalHeader().setStyleSheet(HEADER_STYLE)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.selectionModel().currentRowChanged.connect(self.chosen)
@@ -75,6 +76,8 @@ class ColumnList(TextTable):
         place = next((place for place, column in enumerate(columns) if column.name == current), 0)
         if columns and (moved or place != self.currentIndex().row()):
             self.setCurrentIndex(self.model().index(place, _NAME))
+            self.updateGeometries()  # or a new last row is past the end of the scroll bar
+            self.scrollTo(self.currentIndex())
         self.summarise_visible()
 
     def summarise_visible(self) -> None:

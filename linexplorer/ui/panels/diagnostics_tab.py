@@ -44,7 +44,7 @@ class DiagnosticsTab(LiveWidget):
         side_by_side(
             self,
             (SidePanel(12.5, self.form, self.threshold), 0),
-            (self.matrix, 4),
+            (self.matrix, 5),
             *((pane, 3) for pane in self.panes),
         )
         for part in (self.matrix, *self.panes):

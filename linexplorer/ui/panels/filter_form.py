@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from linexplorer.analysis import edits, filter_edits
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.formatting import counted
-from linexplorer.data.expression import quote
 from linexplorer.ui.panels.column_choices import choices_of
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
@@ -28,7 +27,6 @@ class FilterForm(Form):
         self._opened: dict[str, None] = {}
         self.condition(
             "Keep rows where",
-            lambda document: f"{quote(document.x)} > 0" if document.x else "",
             lambda document: document.filter.expression,
             lambda document, text: edits.set_filter(document, expression=text),
         )

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from linexplorer.analysis import edits
 from linexplorer.analysis.document import Document
-from linexplorer.data.expression import quote
 from linexplorer.ui.dialogs.outliers import suggest_outliers
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.form import Form
@@ -24,7 +23,6 @@ def flags_form(store: Store) -> Form:
     form = Form(store)
     form.condition(
         "Flag rows where",
-        lambda document: f"{quote(document.x)} > 100" if document.x else "",
         lambda document: document.flag_rule,
         lambda document, text: replace(document, flag_rule=text),
     )

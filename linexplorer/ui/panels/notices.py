@@ -76,7 +76,7 @@ class NoticeList(QWidget):
             )
             details.setPlainText("\n".join(notice.details))
             details.hide()
-            toggle = having(QPushButton("Details"), checkable=True, flat=True, accessibleName="Show details")
+            toggle = having(QPushButton("Details"), checkable=True, accessibleName="Show details")
             toggle.toggled.connect(details.setVisible)
             buttons.addWidget(toggle)
             layout.addWidget(details)

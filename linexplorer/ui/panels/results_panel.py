@@ -58,10 +58,14 @@ class ResultsPanel(LiveWidget):
 
     def refresh(self) -> None:
         results = self.store.results
-        fit = results.fit
-        self.title.setText(_title(fit) if fit else results.failure or "Fitting…")
+        is_hidden = results.document.display.hide_fit
+        fit = None if is_hidden else results.fit
+        reason = "The fit is hidden. H reveals it." if is_hidden else results.failure or "Fitting…"
+        self.title.setText(
+            _title(fit) if fit else reason if results.table.n_rows else "There are no rows yet."
+        )
         self.notices.show_notices(results.notices)
-        others = [*results.fits[1:], *results.groups]
+        others = [*results.fits[1:], *results.groups] if fit else []
         for widget, applies in (
             (self.notices, results.notices),
             (self.scores, fit),
@@ -85,9 +89,11 @@ class ResultsPanel(LiveWidget):
             self._show_others(others)
         if self.more.isVisible():
             names = [name for name in figures(fit) if name not in ("n", *HEADLINE)]
-            self.more.show_rows(
-                [Cell(), *sides], list(_figure_rows(fit, names, [figures(side) for side in fits]))
-            )
+            rows = list(_figure_rows(fit, names, [figures(side) for side in fits]))
+            if fit.with_flagged:
+                rows.append([Cell("On all rows", muted=True)])
+                rows += _figure_rows(fit, HEADLINE, [fit.scores["all"], fit.with_flagged.metrics])
+            self.more.show_rows([Cell(), *sides], rows)
         if not self.separability.isHidden():
             self._test_separability(fit)
 
@@ -193,12 +199,8 @@ def _score_rows(fits: list[Fit]) -> Iterator[list[Cell]]:
     )
     if other := fit.with_flagged:
         tip = "Both fits scored on the same rows, which is the fair comparison."
-        for title, sides in (
-            ("On unflagged rows", [fit.metrics, other.scores["kept"]]),
-            ("On all rows", [fit.scores["all"], other.metrics]),
-        ):
-            yield [Cell(title, tip=tip, muted=True)]
-            yield from _figure_rows(fit, HEADLINE, sides)
+        yield [Cell("On unflagged rows", tip=tip, muted=True)]
+        yield from _figure_rows(fit, HEADLINE, [fit.metrics, other.scores["kept"]])
     for name in ("validation", "test"):
         if name in fit.scores:
             yield [Cell(f"{name.capitalize()} set", muted=True)]

@@ -44,6 +44,8 @@ class DataTab(LiveWidget):
 
     def _forget_sort(self) -> None:
         self._sort = _FILE_ORDER
+        self.view.scrollToTop()
+        self.view.horizontalScrollBar().setValue(0)
 
     def _place(self) -> int:
         return next(

@@ -76,6 +76,8 @@ def fields_of(results: Results) -> list[Field]:
 
 
 def result_fields(results: Results) -> list[Field]:
+    if results.document.display.hide_fit:
+        return []
     return [
         Field(("result", value.name), value.title, value.meaning, value=value)
         for value in row_values(results)

@@ -20,7 +20,7 @@ from linexplorer.data.rowset import RowSet
 from linexplorer.ui.clipboard import copy_cells
 from linexplorer.ui.store import Store
 from linexplorer.ui.table.model import FLAG, RowsModel, exact_texts, fields_of
-from linexplorer.ui.widgets.cells import PADDING, CellDelegate, Index
+from linexplorer.ui.widgets.cells import HEADER_STYLE, PADDING, CellDelegate, Index
 from linexplorer.ui.widgets.properties import having
 
 _MEASURED_COLUMNS = 60
@@ -67,6 +67,7 @@ class RowsView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setStyleSheet(HEADER_STYLE)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultSectionSize(110)
         self._anchor = 0

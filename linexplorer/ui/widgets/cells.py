@@ -11,6 +11,11 @@ from linexplorer.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 PADDING = 6
+HEADER_STYLE = (
+    f"QHeaderView::section {{ padding: 2px {PADDING - 1}px; background: palette(window); border: 0;"
+    "border-right: 1px solid palette(mid); border-bottom: 1px solid palette(mid) }"
+    "QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center; width: 9px; height: 7px }"
+)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _Role = QPalette.ColorRole

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
@@ -18,6 +19,24 @@ from linexplorer.ui.widgets.properties import having
 _SEARCHED_FROM = 7
 
 
+class _List(QListWidget):
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click on a name ticks it too."""
+        item = self.itemAt(event.position().toPoint())
+        if item is None or item is not self.currentItem() or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseReleaseEvent(event)
+            return
+        was_ticked = item.checkState() == Qt.CheckState.Checked
+        item.setCheckState(Qt.CheckState.Unchecked if was_ticked else Qt.CheckState.Checked)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if item := self.itemAt(event.position().toPoint()):
+            self.setCurrentItem(item)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+
 class Checklist(QWidget):
     changed = Signal(list)
     """The places that are ticked."""
@@ -31,7 +50,7 @@ class Checklist(QWidget):
         self.search = having(
             QLineEdit(), placeholderText="Search", accessibleName=f"Search {name}", clearButtonEnabled=True
         )
-        self.list = having(QListWidget(), accessibleName=name, uniformItemSizes=True)
+        self.list = having(_List(), accessibleName=name, uniformItemSizes=True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._tools = QWidget()
         tools = having(QHBoxLayout(self._tools), spacing=2)

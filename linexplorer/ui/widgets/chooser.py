@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QCompleter
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
 
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import tooltip
@@ -15,6 +15,7 @@ Choices = Sequence[tuple[str, str]]
 
 class Chooser(QComboBox):
     chosen = Signal(str)
+    unmatched = Signal(str)
 
     def __init__(self, name: str, searchable: bool = False) -> None:
         super().__init__()
@@ -33,6 +34,7 @@ class Chooser(QComboBox):
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             editor.returnPressed.connect(self._take_first_match)
             editor.editingFinished.connect(self._show_current)
+            editor.installEventFilter(self)
 
     def show_choice(self, choices: Choices, value: str) -> None:
         with QSignalBlocker(self):
@@ -48,11 +50,19 @@ class Chooser(QComboBox):
                 self.setCurrentIndex(place)
                 self._show_current()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.MouseButtonRelease
+            and isinstance(watched, QLineEdit)
+            and not watched.isModified()
+        ):
+            watched.selectAll()  # so that typing starts a search
+        return super().eventFilter(watched, event)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if editor := self.lineEdit():
-            # After the click has placed the cursor, so that typing starts a search.
-            QTimer.singleShot(0, editor, editor.selectAll)
+        if (editor := self.lineEdit()) and not editor.isModified():
+            editor.selectAll()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the panel must not change the model on its way.
@@ -68,9 +78,11 @@ class Chooser(QComboBox):
             if (place := self.findText(self.currentText(), flag)) >= 0:
                 self.setCurrentIndex(place)
                 return
+        self.unmatched.emit(self.currentText())
 
     def _show_current(self) -> None:
         if editor := self.lineEdit():
             editor.setText(self.itemText(self.currentIndex()))
-            editor.setCursorPosition(0)
+            length = len(editor.text())
+            editor.setSelection(length, -length) if self.hasFocus() else editor.setCursorPosition(0)
             self.setToolTip(tooltip(editor.text()))

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
@@ -10,6 +10,7 @@ from linexplorer.data.dataset import Dataset
 from linexplorer.data.expression import FUNCTIONS, quote
 from linexplorer.ui.widgets.properties import having
 
+_ACCEPTING = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
 _WORD_BEFORE_CURSOR = re.compile(r"`[^`]*$|[^\W\d]\w*$")
 _CLOSED_QUOTES = re.compile(r"`[^`]*`|\"[^\"]*(\"|$)|'[^']*('|$)")
 
@@ -22,21 +23,24 @@ class ExpressionEdit(QLineEdit):
         self._names = QStringListModel(self)
         self._completer = QCompleter(self._names, self)
         self._completer.setWidget(self)
+        self._completer.setWrapAround(False)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated[str].connect(self._insert)  # type: ignore[index]
         self.textEdited.connect(self._suggest)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self._completer.popup()
+    def event(self, event: QEvent) -> bool:
+        # Not keyPressEvent, which Tab never reaches.
         if (
-            popup
-            and popup.isVisible()
-            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+            event.type() == QEvent.Type.KeyPress
+            and isinstance(event, QKeyEvent)
+            and event.key() in _ACCEPTING
         ):
-            popup.hide()
-            self._insert(popup.currentIndex().data())
-        else:
-            super().keyPressEvent(event)
+            popup = self._completer.popup()
+            if popup and popup.isVisible():
+                self._insert(self._names.stringList()[max(0, popup.currentIndex().row())])
+                event.accept()
+                return True
+        return super().event(event)
 
     def _word(self) -> str:
         before = _CLOSED_QUOTES.sub(" ", self.text()[: self.cursorPosition()])

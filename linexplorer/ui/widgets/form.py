@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
 
 from linexplorer.analysis.document import Document
 from linexplorer.analysis.table_edits import check_condition
+from linexplorer.data.dataset import Dataset
+from linexplorer.data.expression import literal, quote
 from linexplorer.feedback import UserError
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.checklist import Checklist
@@ -107,6 +109,9 @@ class Form(LiveWidget):
         searchable: bool = False,
     ) -> Chooser:
         chooser = Chooser(label, searchable)
+        chooser.unmatched.connect(
+            lambda text: self.store.report(UserError(f"{label} offers nothing like “{text}”."))
+        )
         chooser.chosen.connect(lambda value: self._edit(f"Change {label}", write, value))
         self.add(
             label, chooser, lambda document: chooser.show_choice(choices(document), read(document)), when, tip
@@ -178,7 +183,7 @@ class Form(LiveWidget):
         self.add("", checklist, show, when)
         return checklist
 
-    def condition(self, label: str, example: Read[str], read: Read[str], write: Write[str]) -> ExpressionEdit:
+    def condition(self, label: str, read: Read[str], write: Write[str]) -> ExpressionEdit:
         """A yes-or-no expression. A faulty one stays in its box, with the reason, and changes nothing."""
         editor, complaint, box = ExpressionEdit(label), plain_label(wrap=True), QWidget()
         complaint.setStyleSheet(WARNING_STYLE)
@@ -202,7 +207,7 @@ class Form(LiveWidget):
 
         def show(document: Document) -> None:
             editor.table = self.store.table
-            editor.setPlaceholderText(example(document))
+            editor.setPlaceholderText(_example(self.store.table, document.x))
             if shown[0] != (text := read(document)):
                 shown[0] = text
                 editor.setText(text)
@@ -217,3 +222,12 @@ class Form(LiveWidget):
     def _edit(self, label: str, write: Write[T], value: T) -> None:
         self.store.edit(label, lambda document: write(document, value))
         self.update_now()  # puts the control back if the edit was refused or changed nothing
+
+
+def _example(table: Dataset, name: str) -> str:
+    """A condition that would work as it stands."""
+    value = table[name].text(0) if name in table and table.n_rows else ""
+    if not value:
+        return ""
+    column = table[name]
+    return f"{quote(name)} {'>' if column.is_numeric else '=='} {value if column.kind == 'number' else literal(value)}"

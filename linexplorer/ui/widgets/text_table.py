@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 from linexplorer.analysis.statistics import Statistic
 from linexplorer.data.column import number_text
 from linexplorer.ui.clipboard import Texts
-from linexplorer.ui.widgets.cells import PADDING, Cell, CellDelegate, CellModel, Index
+from linexplorer.ui.widgets.cells import HEADER_STYLE, PADDING, Cell, CellDelegate, CellModel, Index
 from linexplorer.ui.widgets.properties import having
 
 _MEASURED_ROWS = 40
@@ -56,6 +56,7 @@ class TextTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setStyleSheet(HEADER_STYLE)
         self.horizontalHeader().setHighlightSections(False)
         if snug:
             self.setFrameShape(QFrame.Shape.NoFrame)
@@ -133,4 +134,4 @@ class TextTable(QTableView):
         if self._snug and widths:
             widths[0] = max(40, self.viewport().width() - sum(widths[1:]))
         for column, width in enumerate(widths):
-            self.setColumnWidth(column, width if self._snug else width + 2 * PADDING)
+            self.setColumnWidth(column, width)
