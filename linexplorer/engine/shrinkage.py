@@ -61,6 +61,8 @@ class Shrinkage:
             return self._ridge(l2)
         from linexplorer.engine.quadratic import minimise_quadratic
 
+        if l1 < 1e-9 * np.abs(self.linear).max(initial=0.0):
+            start = None  # so small a λ cannot tell nearly dependent terms apart, and a start would show
         size = len(self.live)
         if size > max(_WIDE, len(self.matrix)):
             from linexplorer.engine.wide import minimise_wide
