@@ -12,7 +12,10 @@ from linexplorer.data import cells as cell
 from linexplorer.data.cells import Cells
 from linexplorer.data.numbers import decimal_evidence, marks_swapped, plain_numbers
 from linexplorer.data.read_options import Decimal
-from linexplorer.data.records import Dialect
+from linexplorer.data.records import GUTTER, Dialect
+
+_WIDE = 500
+"""From this many columns, each of Arrow's threads would keep megabytes of buffers."""
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,27 @@ class Fractions:
         parts = [self._floats(chunk) for chunk in chunks]
         if all(part is not None for part in parts):
             return cell.float_array(np.concatenate(parts))
-        texts = [chunk if is_text(chunk) else self._marked(chunk.cast(pa.string())) for chunk in chunks]
-        return pa.concat_arrays(texts)
+        return pa.concat_arrays([self._text(chunk) for chunk in chunks])
+
+    def chunks_of(self, table: Any) -> list[list[Any]]:
+        """Each column's. The floats share one matrix, since an Arrow array apiece is heavy in a wide table."""
+        parsed = [at for at in self.positions if table.field(at).type != pa.string()]
+        matrix = np.empty((len(parsed), table.num_rows))
+        start = 0
+        for batch in table.select(parsed).to_batches() if parsed else ():
+            tensor = batch.to_tensor(null_to_nan=True, row_major=False)
+            matrix[:, start : start + len(batch)] = tensor.to_numpy().T
+            start += len(batch)
+        floats = dict(zip(parsed, matrix, strict=True))
+        return [[floats[at]] if at in floats else table.column(at).chunks for at in range(table.num_columns)]
 
     def _floats(self, chunk: Any) -> Any:
-        return (
-            plain_numbers(self._marked(chunk)) if is_text(chunk) else cell.to_numpy(chunk, np.float64, np.nan)
-        )
+        return chunk if isinstance(chunk, np.ndarray) else plain_numbers(self._marked(chunk))
+
+    def _text(self, chunk: Any) -> Cells:
+        if isinstance(chunk, np.ndarray):
+            return self._marked(cell.float_array(chunk).cast(pa.string()))
+        return chunk
 
     def _marked(self, cells: Cells) -> Cells:
         return marks_swapped(cells) if self.decimal == "," else cells
@@ -56,7 +73,11 @@ def is_text(column: Any) -> bool:
 def regular_table(block: str, dialect: Dialect, width: int, fractions: Fractions) -> Any:
     """None if the block is not regular, or a cell among the fractions is not a number."""
     separator, is_quoted = dialect.separator, dialect.quote in block
-    if separator == " " and not is_quoted:
+    if dialect.is_aligned:
+        if is_quoted:
+            return None
+        separator, block = "\t", "\n".join([GUTTER.sub("\t", line.strip()) for line in block.split("\n")])
+    elif separator == " " and not is_quoted:
         block = "\n".join([" ".join(line.split()) for line in block.split("\n")])
     elif is_quoted and f"{separator} {dialect.quote * (separator != ' ')}" in block:
         return None  # Arrow does not see quotes after a space
@@ -65,7 +86,9 @@ def regular_table(block: str, dialect: Dialect, width: int, fractions: Fractions
     try:
         table = arrow_csv.read_csv(
             pa.py_buffer(content),
-            arrow_csv.ReadOptions(column_names=list(types), block_size=max(1 << 19, 2500 * width)),
+            arrow_csv.ReadOptions(
+                column_names=list(types), block_size=max(1 << 19, 2500 * width), use_threads=width < _WIDE
+            ),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 quote_char=dialect.quote,

@@ -67,7 +67,7 @@ def held(cells: Cells, wanted: bytes) -> bytes:
     """Which of these bytes occur anywhere. Hundreds of times faster than a pattern."""
     found: set[int] = set()
     for _, part in slices(cells):
-        text = _text(part)
+        text = joined_bytes(part)
         found.update(byte for byte in wanted if byte in text)
     return bytes(sorted(found))
 
@@ -78,7 +78,7 @@ def translated(cells: Cells, table: bytes) -> Cells:
     buffers = [
         _bits(filled(cells)),
         pa.py_buffer(offsets - offsets[0]),
-        pa.py_buffer(_text(cells).translate(table)),
+        pa.py_buffer(joined_bytes(cells).translate(table)),
     ]
     return pa.Array.from_buffers(pa.string(), len(cells), buffers)
 
@@ -88,7 +88,7 @@ def blanked(cells: Cells, blank: Mask) -> Cells:
     return pa.Array.from_buffers(pa.string(), len(cells), buffers)
 
 
-def trimmed(cells: Cells, characters: str = " \t\n\r\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff") -> Cells:
+def trimmed(cells: Cells, characters: str = " \t\n\r\0\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff") -> Cells:
     """The same object if there is nothing to trim."""
     if not held(cells, bytes({character.encode()[0] for character in characters})):
         return cells
@@ -125,7 +125,7 @@ def _offsets(cells: Cells) -> NDArray[np.int32]:
     return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
-def _text(cells: Cells) -> bytes:
+def joined_bytes(cells: Cells) -> bytes:
     offsets = _offsets(cells)
     return bytes(memoryview(cells.buffers()[2] or b"")[offsets[0] : offsets[-1]])
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -99,8 +100,22 @@ def fitting_orders(cells: Cells) -> tuple[DateOrder, ...]:
     orders: tuple[DateOrder, ...] = ("mdy", "dmy", "ymd") if "/" in min(days) else ("dmy", "mdy", "ymd")
     counts = {order: sum(not math.isnan(_day(text, order)) for text in days) for order in orders}
     best = tuple(order for order in orders if counts[order] == max(counts.values()))
-    # Nobody writes the month first with dots, and the year comes first only where nothing else fits.
-    return best[:1] if "." in min(days) else tuple(order for order in best if order != "ymd") or best
+    # Nobody writes the month first with dots, and the year seldom comes first where another order fits.
+    usual = best[:1] if "." in min(days) else tuple(order for order in best if order != "ymd") or best
+    if len(usual) == 1 and "ymd" in best[1:] and _span(days, "ymd") < _span(days, usual[0]):
+        return usual[0], "ymd"
+    return usual
+
+
+def are_seasons(texts: Sequence[str]) -> bool:
+    """Whether each is a year and the next, as `2009-10` and `2010/11` are, and so not a month."""
+    found = [re.fullmatch(r"(\d{4})[-/](\d\d)", text) for text in set(texts)]
+    return len(found) > 1 and all(pair and (int(pair[1]) + 1) % 100 == int(pair[2]) for pair in found)
+
+
+def _span(texts: set[str], order: DateOrder) -> float:
+    days = [day for text in texts if not math.isnan(day := _day(text, order))]
+    return max(days, default=0) - min(days, default=0)
 
 
 @lru_cache(1 << 15)

@@ -26,7 +26,10 @@ class Findings:
         self.decimals: dict[str, Decimal] = {}
         self.orders: dict[str, DateOrder] = {}
         self.doubtful_decimals: list[str] = []
-        self.doubtful_orders: list[str] = []
+        self.doubtful_orders: dict[str, tuple[DateOrder, DateOrder]] = {}
+        """The order chosen, and the other."""
+        self.late_dates: list[str] = []
+        self.signs: dict[str, list[str]] = {}
         self.codes: list[str] = []
         self.units: dict[str, str] = {}
         self.mixed: dict[str, Kind] = {}
@@ -67,11 +70,17 @@ class Findings:
             message = f"The numbers in {named(names)} are ambiguous. Read with a decimal {_MARKS[mark]}."
             switch = for_columns(self.options, names, decimal=other)
             yield ReadNotice("ambiguous-number", message, (), f"Use a decimal {_MARKS[other]}", switch)
-        for order, names in _grouped(self.doubtful_orders, self.orders).items():
-            second: DateOrder = "mdy" if order == "dmy" else "dmy"
+        for (order, second), names in _grouped(list(self.orders), self.doubtful_orders).items():
             message = f"The dates in {named(names)} are ambiguous. Read {_ORDERS[order]}."
             switch = for_columns(self.options, names, date_order=second)
             yield ReadNotice("ambiguous-date", message, (), f"Read them {_ORDERS[second]}", switch)
+        if self.late_dates:
+            message = f"Two-digit years in {named(self.late_dates)} were read as 1969 to 2068, so some are far ahead."
+            yield ReadNotice("two-digit-years", message)
+        for name, signs in self.signs.items():
+            message = f"“{name}” mixes {named(signs)}. The signs were dropped, and nothing was converted."
+            switch = for_columns(self.options, [name], kind="text")
+            yield ReadNotice("mixed-units", message, (), "Read as text", switch)
         yield from self._unread
         for kind, names in _grouped(list(self.mixed), self.mixed).items():
             message = f"Kept {named(names)} as labels, since too many cells are not {kind}s."

@@ -59,10 +59,10 @@ def gather_text(
     ):
         report()
         if block_size == builder.small_block and most_rows is None and lines.has_more():
-            block_size = max(1 << 22, 2000 * builder.width)
+            block_size = max(1 << 21, 1000 * builder.width)
             if not (options.decimal or options.columns or padded):
                 builder.expect_fractions()
-    stream.close()  # frees the file's bytes before the columns are joined
+    stream.close()  # frees a packed file's bytes before the columns are joined
     grid = _finished(builder, options)
 
     notices = []

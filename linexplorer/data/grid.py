@@ -68,7 +68,7 @@ class GridBuilder:
         if table is not None:
             numbers = np.arange(1, table.num_rows + 1, dtype=np.int32) + lines.count
             lines.count += table.num_rows
-            self._add([column.chunks for column in table.columns], numbers, np.zeros(len(numbers), bool))
+            self._add(self._fractions.chunks_of(table), numbers, np.zeros(len(numbers), bool))
             return True
         pieces = block[:-1].split("\n")
         last_line = lines.count = lines.count + len(pieces)
@@ -98,6 +98,7 @@ class GridBuilder:
 
     def finish(self) -> Grid:
         columns, was_trimmed, copied = [], False, 0
+        pa.default_memory_pool().release_unused()  # the parser's working space
         for position, chunks in enumerate(self._chunks):
             join = self._fractions.joined if position in self._fractions.positions else pa.concat_arrays
             column = join(chunks or [cell.cells_of([])])
@@ -117,6 +118,9 @@ class GridBuilder:
         if cell.lengths(cells).max(initial=0) > limits.CELL_CHARACTERS:
             longest = pc.max(pc.utf8_length(cells)).as_py()
             limits.refuse_above(limits.CELL_CHARACTERS, longest, "characters", f"A cell of {self.subject}")
+        if cell.held(cells, b"\xcc"):  # accents written apart from their letters, as macOS does
+            composed = pc.utf8_normalize(cells, "NFC")
+            cells = cells if composed.equals(cells) else composed
         return cell.trimmed(cells)
 
     def _add(self, columns: Sequence[list[Cells]], lines: Ints, short: Mask) -> None:

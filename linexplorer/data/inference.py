@@ -13,11 +13,11 @@ from linexplorer.data import cells as cell
 from linexplorer.data.blocks import is_text
 from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column, Kind
-from linexplorer.data.dates import fitting_orders, parse_dates
+from linexplorer.data.dates import are_seasons, fitting_orders, parse_date, parse_dates
 from linexplorer.data.findings import Findings
 from linexplorer.data.grid import Grid
 from linexplorer.data.labels import label_column, level_cells
-from linexplorer.data.numbers import decimal_evidence, gaps, parse_numbers, plain_numbers
+from linexplorer.data.numbers import decimal_evidence, gaps, parse_numbers, plain_numbers, unit_signs
 from linexplorer.data.profile import content_of
 from linexplorer.data.read_options import ColumnOptions, Decimal, ReadOptions
 from linexplorer.data.spelling import case_variants, merged
@@ -25,6 +25,7 @@ from linexplorer.feedback import Progress
 
 _WITH_UNIT = re.compile(r"[-−]?[0-9][0-9.,]* ?((?:°|[^\W\d_])[\w/°]{0,7})")
 _CODE = r"^(?:0[0-9]+|[0-9]+[Ee][0-9]{3,}|[0-9]+E[0-9]{2})$"
+_FAR_FUTURE = parse_date("2040-01-01")
 _LABEL_THAT_OTHERS_CONVERT = r"(?i)^(?:true|false|t|f)$"
 
 
@@ -103,8 +104,8 @@ class Inference:
                 orders = (asked,)
             orders = tuple(order for order in orders if order in shown) or orders
             if len(orders) > 1:
-                orders = ("dmy", "mdy") if is_continental else orders
-                self.findings.doubtful_orders.append(name)
+                orders = ("dmy", "mdy") if is_continental and "ymd" not in orders else orders
+                self.findings.doubtful_orders[name] = (orders[0], orders[1])
             self.findings.orders[name] = orders[0]
 
     def _column(self, name: str, cells: Cells, kind: Kind | None) -> Column:
@@ -121,6 +122,7 @@ class Inference:
             if self.is_sheet and decimal == ",":
                 values = np.where(_true_numbers(cells), parse_numbers(cells, "."), values)
             if self._accept(name, kind, cells, values, is_forced):
+                self._note_doubts(name, kind, cells, values)
                 return Column(name, kind, values)
             self.findings.mixed[name] = kind
         self.findings.decimals.pop(name, None)
@@ -150,6 +152,14 @@ class Inference:
             self.findings.add_unread(name, kind, cells, unread)
         return True
 
+    def _note_doubts(self, name: str, kind: Kind, cells: Cells, values: Floats) -> None:
+        if kind == "date":
+            late = cell.taken(cells, np.flatnonzero(values >= _FAR_FUTURE)[:1])
+            if any(not re.search(r"\d{4}", text) for text in cell.texts(late)):
+                self.findings.late_dates.append(name)
+        elif self._option(name).kind is None and len(signs := unit_signs(cells)) > 1:
+            self.findings.signs[name] = signs
+
     def _labels(self, name: str, cells: Cells, kind: Kind | None) -> Column:
         column = label_column(name, cells, kind)
         if self.is_plain:
@@ -167,10 +177,11 @@ def _likely_kind(cells: Cells) -> Kind | None:
     """None for labels."""
     if plain_numbers(cells[:64]) is not None and cells[:64].null_count < min(len(cells), 32):
         return "number"
-    contents = Counter(map(content_of, cell.spread(cells, 40)))
-    if contents["gap"] > 20:
-        contents = Counter(map(content_of, cell.spread(cell.blanked(cells, gaps(cells)), 40)))
-    if max(contents["number"], contents["date"]) <= contents["text"]:
+    sample = cell.spread(cells, 40)
+    if sum(content_of(text) == "gap" for text in sample) > 20:
+        sample = cell.spread(cell.blanked(cells, gaps(cells)), 40)
+    contents = Counter(map(content_of, sample))
+    if max(contents["number"], contents["date"]) <= contents["text"] or are_seasons(sample):
         return None
     return "number" if contents["number"] >= contents["date"] else "date"
 
@@ -194,7 +205,9 @@ def _are_codes(cells: Cells) -> bool:
     if b"." in marks or b"," in marks:
         return False
     lengths = cell.lengths(cells)
-    if lengths.max(initial=0) > 16 and not marks and len(set(lengths[lengths > 0][:1000].tolist())) == 1:
+    first_bytes = cell.first_bytes(cells)
+    are_inexact = (lengths + (first_bytes == ord("9")) > 16).any()  # 2⁵³ has 16 digits, and starts with 9
+    if are_inexact and not marks and len(set(lengths[lengths > 0][:1000].tolist())) == 1:
         return all(text.isdecimal() for text in cell.spread(cells, 40))
-    has_zero_first = ((cell.first_bytes(cells) == ord("0")) & (lengths > 1)).any()
+    has_zero_first = ((first_bytes == ord("0")) & (lengths > 1)).any()
     return bool((marks or has_zero_first) and cell.matches(cells, _CODE).any())

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from linexplorer.arrays import Ints
 from linexplorer.data import cells as cell
+from linexplorer.data import fingerprints
 from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column, Kind
 from linexplorer.data.numbers import is_number, parse_numbers
@@ -60,11 +61,41 @@ def recoded(codes: Ints, new_codes: Ints) -> Ints:
 
 def label_column(name: str, cells: Cells, kind: Kind | None = None) -> Column:
     """With no kind given, labels that repeat make a category."""
-    encoded = cells.dictionary_encode()
-    codes = cell.to_numpy(encoded.indices, np.int32, -1)
-    count, distinct = len(cells) - cells.null_count, len(encoded.dictionary)
+    is_varied = (
+        len(cells) > 10 * _MOST_IN_A_TUPLE
+        and len(cells[:_MOST_IN_A_TUPLE].unique()) > 0.99 * _MOST_IN_A_TUPLE
+    )
+    codes, levels = _encoded_keys(cells) if is_varied else _encoded(cells)
+    count, distinct = len(cells) - cells.null_count, len(levels)
     repeats = 0 < distinct <= max(2, min(count - 1, 30), min(count // 2, 1000))
-    return from_codes(name, kind or ("category" if repeats else "text"), codes, encoded.dictionary)
+    return from_codes(name, kind or ("category" if repeats else "text"), codes, levels)
+
+
+def _encoded(cells: Cells) -> tuple[Ints, Cells]:
+    encoded = cells.dictionary_encode()
+    return cell.to_numpy(encoded.indices, np.int32, -1), encoded.dictionary
+
+
+def _encoded_keys(cells: Cells) -> tuple[Ints, Cells]:
+    """The same, but only cells that share a hash enter Arrow's table, which takes 100 bytes a label."""
+    is_new = cell.filled(cells)
+    ordered = fingerprints.of_cells(cells.drop_null() if cells.null_count else cells)
+    ordered.sort()
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    del ordered
+    if len(shared) > len(cells) // 4:
+        return _encoded(cells)
+    rows = firsts = np.empty(0, np.int64)
+    if len(shared):
+        hashes = fingerprints.of_cells(cells)
+        rows = np.flatnonzero(is_new & (shared.take(shared.searchsorted(hashes), mode="clip") == hashes))
+        groups = _encoded(cell.taken(cells, rows))[0]
+        firsts = rows[np.unique(groups, return_index=True)[1]][groups]
+        is_new[rows] = rows == firsts
+    codes = np.cumsum(is_new, dtype=np.int32) - 1
+    codes[rows] = codes[firsts]
+    codes[~cell.filled(cells)] = -1
+    return codes, cells if is_new.all() else cell.taken(cells, np.flatnonzero(is_new))
 
 
 def from_codes(name: str, kind: Kind, codes: Ints, levels: Cells) -> Column:

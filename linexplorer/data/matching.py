@@ -1,13 +1,13 @@
 """Finding a table's rows again after its file has changed."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linexplorer.arrays import Floats, Ints
+from linexplorer.data import fingerprints
 from linexplorer.data.column import Column
 from linexplorer.data.dataset import Dataset
 from linexplorer.data.kinds import as_category, looks_like_id
-from linexplorer.data.labels import level_codes
+from linexplorer.data.labels import level_cells
 
 Pair = tuple[Floats, Floats]
 """One column in the old table and in the new, with equal cells as equal numbers."""
@@ -50,10 +50,14 @@ def _comparable(old: Column, new: Column) -> Pair:
     if old.is_numeric and new.is_numeric:
         return old.values, new.values
     old, new = (as_category(column) if column.is_numeric else column for column in (old, new))
-    codes = level_codes(old.levels, new.levels).astype(float)
-    lost = codes < 0
-    codes[lost] = -1 - np.arange(lost.sum())
-    return np.append(codes, np.nan)[old.values], np.where(new.values < 0, np.nan, new.values)
+    return _hashed(old), _hashed(new)
+
+
+def _hashed(labels: Column) -> Floats:
+    """With its top two bits clear, a hash is the bits of a finite float."""
+    hashes = fingerprints.of_cells(level_cells(labels.levels)) >> np.uint64(2)
+    values: Floats = np.append(hashes.view(np.float64), np.nan)[labels.values]
+    return values
 
 
 def _counts_rows(values: Floats) -> bool:
@@ -62,14 +66,14 @@ def _counts_rows(values: Floats) -> bool:
 
 def _is_unique(values: Floats) -> bool:
     return not np.isnan(values).any() and all(
-        len(np.unique(part)) == len(part) for part in (values[:100], values)
+        (part[1:] != part[:-1]).all() for part in map(np.sort, (values[:100], values))
     )
 
 
 def _by_content(pairs: list[Pair]) -> Ints:
-    before, after = (_fingerprints([pair[side] for pair in pairs]) for side in (0, 1))
-    old_order, new_order = np.argsort(before, kind="stable"), np.argsort(after, kind="stable")
-    before, after = before[old_order], after[new_order]
+    (old_order, before), (new_order, after) = (
+        _sorted_rows([pair[side] for pair in pairs]) for side in (0, 1)
+    )
     occurrence = np.arange(len(before)) - np.searchsorted(before, before)
     place = np.searchsorted(after, before) + occurrence
     present = (place < len(after)) & (after.take(place, mode="clip") == before)
@@ -78,12 +82,8 @@ def _by_content(pairs: list[Pair]) -> Ints:
     return found
 
 
-def _fingerprints(columns: list[Floats]) -> NDArray[np.uint64]:
-    """A 64-bit hash of each row."""
-    state = np.zeros(len(columns[0]), np.uint64)
-    for values in columns:
-        state += np.where(np.isnan(values), np.nan, values + 0.0).view(np.uint64)  # one NaN, one zero
-        for _ in range(2):
-            state ^= state >> np.uint64(32)
-            state *= np.uint64(0x9E3779B97F4A7C15)
-    return state
+def _sorted_rows(columns: list[Floats]) -> tuple[Ints, fingerprints.Hashes]:
+    hashes = fingerprints.of_rows(columns, len(columns[0]))
+    ordered = np.sort(hashes)
+    has_ties = (ordered[1:] == ordered[:-1]).any()  # only ties need the stable sort, which is far slower
+    return np.argsort(hashes, kind="stable" if has_ties else "quicksort"), ordered

@@ -92,6 +92,14 @@ def parse_numbers(cells: Cells, decimal: Decimal) -> Floats:
     return values
 
 
+def unit_signs(cells: Cells) -> list[str]:
+    """The currency and per cent signs that occur."""
+    if not cell.held(cells, b"$%\xc2\xe2"):  # the first bytes of them all
+        return []
+    signs = [sign for sign in _SYMBOLS + "%" if cell.held(cells, sign.encode()[-1:])]
+    return [sign for sign in signs if pc.any(pc.match_substring(cells, sign)).as_py()]
+
+
 def marks_swapped(cells: Cells) -> Cells:
     return cell.translated(cells, _SWAP_MARKS)
 

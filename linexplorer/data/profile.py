@@ -13,6 +13,13 @@ from linexplorer.data.numbers import is_gap, is_number
 Content = Literal["gap", "number", "date", "text"]
 JUDGED_COLUMNS = 100
 """Rows are judged by this many of their first cells."""
+_ANNOTATION = re.compile(
+    r"[\[({].*[\])}]|.*\?|[%‰°$€£].{0,4}|(?!\d+/\d)[^\s/]{1,5}/[^\s/]{1,5}"
+    r"|[kcmµunMG]?(?:[mgslLVAWJN]|Pa|Hz|Wh|mol|bar)[23²³]?|h|K|ha|ft|in|lbs?|min|sec|yrs?|years|days|pp[mb]|USD|EUR"
+    r"|(?i:units?|text|string|int|integer|float|double|numeric"
+    r"|(?:kilo|centi|milli)?(?:gram|met(?:er|re)|lit(?:er|re))s|dollars|euros|inches|pounds)"
+)
+_BOUND = re.compile(r"[<>≤≥~]=? ?[-.\d]")
 
 
 @lru_cache(8192)
@@ -32,6 +39,12 @@ def is_comment(cells: Sequence[str]) -> bool:
     first = cells[0] if cells else ""
     is_spreadsheet_error = first.strip("#") and is_gap(first)
     return first.startswith(("#", "//")) and not is_spreadsheet_error
+
+
+def is_annotation(cells: Sequence[str]) -> bool:
+    """Whether most cells are a unit, a question, an ID or a type: what is written under a name."""
+    written = [text for text in cells if text.strip("-–")]
+    return 2 * sum(bool(_ANNOTATION.fullmatch(text)) for text in written) > len(written)
 
 
 @dataclass(frozen=True)
@@ -76,8 +89,12 @@ class Profile:
         values, words = self.tally(cells)
         return words > values
 
-    def is_heading(self, cells: Sequence[str]) -> bool:
-        return self.is_full(cells) and self.is_wordy(cells)
+    def has_remarks(self, cells: Sequence[str]) -> bool:
+        """Whether its words stand in for values, as in `Ann,absent,absent` or `S1,<0.1,<0.5`."""
+        words = [cells[at] for at in self.typed if at < len(cells) and content_of(cells[at]) == "text"]
+        if not words or 0 in self.typed or not cells[0] or is_annotation(words):
+            return False
+        return all(map(_BOUND.match, words)) or (len(words) > 1 and len(set(words)) == 1)
 
     def is_data(self, cells: Sequence[str]) -> bool:
         values, words = self.tally(cells)

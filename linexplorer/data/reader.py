@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace as with_fields
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -91,6 +92,8 @@ def _refusals(subject: str) -> Iterator[None]:
         yield
     except MemoryError:
         raise UserError(f"{subject} is too large for this computer's memory.") from None
+    except OSError as error:
+        raise UserError(f"{subject} cannot be read: {error.strerror or error}.") from None
     except UnicodeError:
         raise UserError(f"{subject} is not in that encoding.") from None
     finally:
@@ -130,23 +133,24 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress, most_rows: 
                 "Read as Windows-1252. If letters look wrong, choose the encoding in the import options."
             )
             notices.append(ReadNotice("encoding", message))
-        raw = io.BytesIO(content)
-        del content  # so that closing the stream frees it
-        gathered = _gather_bytes(raw, encoding, subject, options, progress, most_rows)
+        with source.stream_of(path, content) as raw:
+            del content  # so that at most the stream holds it
+            gathered = _gather_bytes(raw, encoding, subject, options, progress, most_rows)
     return _dataset(
         gathered, path.name, subject, with_fields(origin, notices=tuple(notices)), progress, most_rows
     )
 
 
 def _gather_bytes(
-    raw: io.BytesIO,
+    raw: BinaryIO,
     encoding: str,
     subject: str,
     options: ReadOptions,
     progress: Progress,
     most_rows: int | None,
 ) -> Gathered:
-    size = len(raw.getvalue())
+    size = max(raw.seek(0, io.SEEK_END), 1)
+    raw.seek(0)
     with source.decoded(raw, encoding) as stream:
         return gather_text(stream, subject, options, lambda: progress(raw.tell() / size / 2), most_rows)
 
@@ -165,7 +169,7 @@ def _dataset(
     while not written[-1] and grid.columns[-1].null_count == len(grid.lines):  # from trailing separators
         del written[-1], grid.columns[-1]
     names = distinct_names(written)
-    labelled = labelled_as_total(grid.columns[:2])
+    labelled = labelled_as_total(grid.columns)
 
     inference = Inference(options, gathered.separator, is_sheet=bool(origin.sheets))
     columns = inference.columns(names, grid, portion(progress, 1, 2))
@@ -204,6 +208,15 @@ def _dataset(
 def _header_notices(
     layout: Layout, written: list[str], names: list[str], options: ReadOptions
 ) -> Iterator[ReadNotice]:
+    if (rival := layout.rival_line) is not None:
+        doubt = f"line {rival:,} may hold them instead" if rival else "it may be a row of data"
+        yield ReadNotice(
+            "ambiguous-header",
+            f"Took the names from line {layout.header_line:,}, but {doubt}.",
+            (),
+            f"Take names from line {rival:,}" if rival else "Read it as data",
+            replace(options, header_row=rival, first_row=None),
+        )
     if not layout.header_line:
         if options.header_row is None:
             switch = replace(options, header_row=layout.first_line, first_row=None)

@@ -1,12 +1,15 @@
 """Lines of text split into cells, one record at a time. Slow, but it takes anything."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TextIO
 
 from linexplorer.data import limits
+
+GUTTER = re.compile(r"\s{2,}|\t")
 
 
 class Record(NamedTuple):
@@ -22,6 +25,8 @@ class Dialect:
     """A space stands for any run of white space."""
     quote: str = '"'
     escape: str | None = None
+    is_aligned: bool = False
+    """It takes two spaces or a tab to separate cells, so that one space can be part of a label."""
 
 
 class Lines:
@@ -74,7 +79,9 @@ def records(lines: Lines, dialect: Dialect, last_line: int) -> Iterator[Record]:
     """The records that start on or before `last_line`. The last may run on beyond it."""
     separator = None if dialect.separator == " " else dialect.separator
     while lines.count < last_line and (line := lines.read()):
-        if dialect.quote in line:
+        if dialect.is_aligned:
+            yield Record(lines.count, GUTTER.split(line.strip()))
+        elif dialect.quote in line:
             yield _quoted_record(line, lines, dialect)
         else:
             yield Record(lines.count, line[:-1].split(separator))

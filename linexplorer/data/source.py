@@ -5,10 +5,12 @@ import io
 import stat
 import zlib
 from pathlib import Path
+from typing import BinaryIO
 
 from linexplorer.data import limits
 from linexplorer.feedback import Progress, UserError
 
+_GZIP = b"\x1f\x8b"
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
@@ -21,7 +23,7 @@ def file_bytes(path: Path, progress: Progress, most: int = -1) -> bytes:
             raise UserError(f"{subject} is not a file.")
         limits.refuse_above(limits.FILE_BYTES, status.st_size, "bytes", subject)
         with path.open("rb", buffering=0) as file:
-            is_packed = file.read(2) == b"\x1f\x8b"
+            is_packed = file.read(2) == _GZIP
             file.seek(0)
             if not is_packed:
                 return file.read(most)
@@ -38,6 +40,13 @@ def file_bytes(path: Path, progress: Progress, most: int = -1) -> bytes:
         raise UserError(f"{subject} cannot be read: {error.strerror}.") from None
 
 
+def stream_of(path: Path, content: bytes) -> BinaryIO:
+    """From the disk again where it can be, so that the bytes need not stay in memory beside the table."""
+    with path.open("rb") as file:
+        is_packed = file.read(2) == _GZIP
+    return io.BytesIO(content) if is_packed else path.open("rb")
+
+
 def detect_encoding(content: bytes, subject: str) -> str:
     import chardet
 
@@ -47,7 +56,7 @@ def detect_encoding(content: bytes, subject: str) -> str:
     return encoding.lower().replace("ascii", "utf-8")
 
 
-def decoded(raw: io.BytesIO, encoding: str) -> io.TextIOWrapper:
+def decoded(raw: BinaryIO, encoding: str) -> io.TextIOWrapper:
     """Every kind of line end reads as a newline."""
     try:
         return io.TextIOWrapper(raw, encoding, errors="replace")

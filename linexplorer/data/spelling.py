@@ -1,5 +1,7 @@
 """Labels that differ only by letter case."""
 
+import re
+
 import numpy as np
 
 from linexplorer.data.cells import cells_of, taken
@@ -42,5 +44,6 @@ def _is_word(label: str) -> bool:
 
 
 def _is_code(label: str) -> bool:
-    """Short, and cased as no word is: `mW`, `AaBb`."""
-    return len(label) <= 4 and label not in (label.lower(), label.upper(), label.title())
+    """Short, and cased as no word is: `mW`, or a genotype such as `AaBbCc`."""
+    is_short = len(label) <= 4 or bool(re.fullmatch(r"(?:([a-z])\1)+", label.lower()))
+    return is_short and label not in (label.lower(), label.upper(), label.title())

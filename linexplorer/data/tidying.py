@@ -102,7 +102,8 @@ def _second_table(grid: Grid, layout: Layout, skip: Mask) -> int:
         row, following = grid.row(index), grid.row(index + 1)
         all_words = all(content_of(text) == "text" for text in row if text) and filled_count(row) > 1
         has_values = any(content_of(text) in ("number", "date") for text in following)
-        if all_words and has_values and layout.profile.is_wordy(row) and not _NOTE.match(row[0]):
+        is_heading = layout.profile.is_wordy(row) and not layout.profile.has_remarks(row)
+        if all_words and has_values and is_heading and not _NOTE.match(row[0]):
             return int(index)
     return len(skip)
 
@@ -113,12 +114,14 @@ def _footer(grid: Grid, layout: Layout, skip: Mask, end: int) -> int:
     for index in range(end - 1, max(end - _MOST_EXAMINED, 0), -1):
         if not skip[index]:
             row = grid.row(index)
-            is_note = bool(_NOTE.match(row[0])) and (0 in profile.typed or grid.short[index])
+            values, words = profile.tally(row)
+            is_split = words > 0 and not values and not profile.has_remarks(row)  # by the note's own commas
+            is_note = bool(_NOTE.match(row[0])) and (0 in profile.typed or grid.short[index] or is_split)
             is_note = is_note and content_of(row[0]) == "text"
             is_sparse = grid.short[index] and not profile.is_full(row)
             if profile.is_data(row) and not is_note and not is_sparse:
                 break
-            is_prose = 0 in profile.typed and content_of(row[0]) == "text" and not profile.tally(row)[0]
+            is_prose = 0 in profile.typed and content_of(row[0]) == "text" and not values
             if not is_note and not (is_prose and profile.used > 1):
                 continue
         start = index

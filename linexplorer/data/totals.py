@@ -11,15 +11,18 @@ from linexplorer.data.cells import Cells
 from linexplorer.data.column import Column
 
 _LABEL = r"(?i)\b(?:(?:sub)?tota(?:l|ls|le|ux|al)|sum|summe|suma|(?:ins)?gesamt|all|overall)\b"
+_WHOLE_LABEL = rf"(?i)^(?:grand )?{_LABEL.removeprefix('(?i)')}:?$"
 _MOST_COLUMNS = 60
 _MOST_SUBTOTALS = 2000
 
 
-def labelled_as_total(leading: Sequence[Cells]) -> Mask:
-    labelled = np.zeros(len(leading[0]), bool)
-    for cells in filter(is_text, leading):
-        if cell.held(cells, b"lLmMxX"):
-            labelled |= cell.matches(cells, _LABEL)
+def labelled_as_total(columns: Sequence[Cells]) -> Mask:
+    """In the first two columns, or further right in the last rows."""
+    labelled = np.zeros(len(columns[0]), bool)
+    for position, cells in enumerate(columns[:_MOST_COLUMNS]):
+        start = 0 if position < 2 else max(len(cells) - 3, 0)
+        if is_text(cells) and cell.held(cells[start:], b"lLmMxX"):
+            labelled[start:] |= cell.matches(cells[start:], _LABEL if position < 2 else _WHOLE_LABEL)
     return labelled
 
 
@@ -39,9 +42,15 @@ def find_totals(columns: Sequence[Column], labelled: Mask) -> list[int]:
         if row not in totals and (labelled[row] or _stands_out(columns, row)):
             others = np.ones(n_rows, bool)
             others[[row, *totals]] = False
-            if _sums(numbers, row, others, bool(labelled[row])):
+            if _sums(numbers, row, others, bool(labelled[row]), _lacks_its_label(columns[0], row)):
                 totals.append(row)
     return sorted(totals)
+
+
+def _lacks_its_label(first: Column, row: int) -> bool:
+    """The one blank in the first column, at its foot, hints at a total."""
+    gaps = first.unusable
+    return gaps is not None and row > 2 and bool(gaps[row]) and np.count_nonzero(gaps) == 1
 
 
 def _stands_out(columns: Sequence[Column], row: int) -> bool:
@@ -54,7 +63,9 @@ def _stands_out(columns: Sequence[Column], row: int) -> bool:
     )
 
 
-def _sums(numbers: Sequence[Floats], row: int, others: slice | Mask, is_labelled: bool) -> bool:
+def _sums(
+    numbers: Sequence[Floats], row: int, others: slice | Mask, is_labelled: bool, is_blank: bool = False
+) -> bool:
     agreeing = contradicting = most_terms = 0
     for values in numbers:
         claimed = values[row]
@@ -64,7 +75,8 @@ def _sums(numbers: Sequence[Floats], row: int, others: slice | Mask, is_labelled
         terms = terms[np.isfinite(terms) & (terms != 0)]
         with np.errstate(over="ignore", invalid="ignore"):
             # Published parts are rounded, so they seldom add up exactly.
-            agrees = abs(terms.sum() - claimed) <= abs(claimed) * (5e-3 if is_labelled else 1e-4)
+            tolerance = 1e-4 if not is_labelled else 0.02 if claimed == 100 else 5e-3
+            agrees = abs(terms.sum() - claimed) <= abs(claimed) * tolerance
         if agrees and len(terms) > 1:
             agreeing += 1
             most_terms = max(most_terms, len(terms) if abs(claimed) > np.abs(terms).max() else 0)
@@ -72,4 +84,5 @@ def _sums(numbers: Sequence[Floats], row: int, others: slice | Mask, is_labelled
             contradicting += 1  # as rates and means do, even in a true totals row
     if is_labelled:
         return agreeing > 0 and 4 * agreeing >= contradicting
-    return 2 * agreeing >= contradicting and most_terms >= (4 if agreeing > 1 else 8)
+    fewest_terms = 3 if is_blank and not contradicting else 4 if agreeing > 1 else 8
+    return 2 * agreeing >= contradicting and most_terms >= fewest_terms

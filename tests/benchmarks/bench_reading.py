@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.data.reader import read_table
 from linexplorer.feedback import Cancelled
+from tests.benchmarks.timing import Timing, median_time
 
 ROWS = 1_000_000
 PEAK_MEMORY = """
@@ -30,9 +30,10 @@ print(peak() - before)
 """
 
 
-def write_table(path, n_rows, n_columns):
+def write_table(path, n_rows, n_columns, keyed=False):
     values = np.random.default_rng(0).normal(100, 30, (n_columns, n_rows)).round(4)
-    pyarrow.csv.write_csv(pa.table({f"x{index}": column for index, column in enumerate(values)}), path)
+    keys = {"key": [f"customer-{row:09}" for row in range(n_rows)]} if keyed else {}
+    pyarrow.csv.write_csv(pa.table(keys | {f"x{index}": column for index, column in enumerate(values)}), path)
     return path
 
 
@@ -79,6 +80,7 @@ def bench_reading():
         continental = folder / "continental.csv"
         continental.write_bytes(clean.read_bytes().translate(bytes.maketrans(b",.", b";,")))
         wide = write_table(folder / "wide.csv", 1000, 5000)
+        keyed = write_table(folder / "keyed.csv", ROWS, 3, keyed=True)
 
         for work, path, peer_options, ratio, n_cells in [
             ("Read a clean 1M × 10 CSV", clean, {}, 1 / 1.5, 10 * ROWS),
@@ -90,6 +92,7 @@ def bench_reading():
                 10 * ROWS,
             ),
             ("Read a 1,000 × 5,000 CSV", wide, {}, None, 5_000_000),
+            ("Read a 1M × 4 CSV with a unique text column", keyed, {}, None, 4 * ROWS),
         ]:
             seconds = median_time(partial(read_table, path), 3)
             peer_seconds = median_time(partial(pd.read_csv, path, **peer_options), 3)
