@@ -6,7 +6,9 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from linexplorer.analysis.analyse import analyse
@@ -17,6 +19,7 @@ from linexplorer.analysis.results import Results
 from linexplorer.analysis.samples import samples
 from linexplorer.analysis.sources import FIRST_SOURCE, is_table, open_source
 from linexplorer.arguments import exports_of, options_of, parser_for, reading_of
+from linexplorer.data.read_options import ReadOptions
 from linexplorer.data.shaped import shaped
 from linexplorer.export.description import description_data, description_text
 from linexplorer.export.destinations import check_destination, sources_of
@@ -67,7 +70,22 @@ def _window(arguments: Namespace) -> int:
     return run(make, source)
 
 
+def _opened(source: str, arguments: Namespace) -> Project:
+    """A reading option that had no effect is refused, so that nobody believes it was used."""
+    reading = reading_of(arguments)
+    project = open_source(source, reading)
+    if reading != ReadOptions() and not is_table(source):
+        raise UserError("Reading options are for tables, not for projects, samples or lessons.")
+    for column in reading.columns:
+        project.dataset[column.name]
+    if reading.sheet and not project.dataset.origin.sheets:
+        raise UserError(f"“{project.dataset.name}” is not a workbook, so it has no sheets.")
+    return project
+
+
 def _fit(arguments: Namespace) -> None:
+    # The p-values will need it, and it loads while the file is read.
+    Thread(target=import_module, args=("scipy.special",)).start()
     _, results, validation = _fitted(arguments.file, arguments, every_predictor=is_table(arguments.file))
     _tell(results.notices)
     search = {"validation": validation} if validation else {}
@@ -80,7 +98,7 @@ def _fitted(
     """With its exports written."""
     wanted = exports_of(arguments)
     wanted.check([source])
-    project = open_source(source, reading_of(arguments))
+    project = _opened(source, arguments)
     wanted.check_paths(sources_of(project))
     request = configured(project, options_of(arguments), every_predictor)
     return request.project, wanted.carried_out(request, source), request.validation
@@ -117,7 +135,7 @@ def _predict(arguments: Namespace) -> None:
 
 
 def _describe(arguments: Namespace) -> None:
-    project = open_source(arguments.file, reading_of(arguments))
+    project = _opened(arguments.file, arguments)
     table = shaped(project.dataset, project.document.shaping)
     _tell(table.origin.notices, with_details=not arguments.json)
     print(as_json(description_data(table)) if arguments.json else description_text(table))

@@ -153,6 +153,11 @@ def test_a_fit_for_each_group(fit_json):
         (["--define", "oops"], "NAME=EXPR"),
         (["--weights", "Neighborhood"], "cannot be the weights"),
         (["--kind", "x=colour"], "COLUMN=KIND"),
+        (
+            ["--define", "z=log(LotArea)", "--y", "z", "--x", "Id", "--model", "logistic"],
+            "holds measurements",
+        ),
+        (["--sheet", "2"], "are for tables"),
         (["--frobnicate"], "--frobnicate"),
     ],
 )
@@ -177,3 +182,21 @@ def test_a_category_with_thousands_of_levels_is_named(table_file, refusal):
 def test_a_test_row_has_no_say_in_which_powers_are_fitted(table_file, fit_json):
     path = table_file(x=[0, 1, 0, 1, 0, 2], y=[1, 3, 2, 5, 1, 9])
     assert list(fit_json(path, "--y", "y", "--degree", 2, "--test-where", "x == 2")["coefficients"]) == ["x"]
+
+
+@pytest.mark.parametrize("footer", [("Average", "Total"), ("Total", "Average")])
+def test_a_row_of_averages_does_not_hide_the_total(footer, table_file, fit_json):
+    x, y = [1, 4, 2, 8, 5], [3, 9, 4, 15, 12]
+    ends = {"Average": np.mean, "Total": np.sum}
+    path = table_file(
+        name=[*"abcde", *footer],
+        x=[*x, *(ends[end](x) for end in footer)],
+        y=[*y, *(ends[end](y) for end in footer)],
+    )
+    result = fit_json(path, "--y", "y", "--x", "x")
+    assert result["n"] == 5 and "totals-row" in [notice["code"] for notice in result["notices"]]
+
+
+def test_a_reading_option_without_effect_is_refused(samples, refusal):
+    assert "no column “zz”" in refusal("describe", samples / "mammals.csv", "--kind", "zz=number")
+    assert "no sheets" in refusal("describe", samples / "mammals.csv", "--sheet", "One")

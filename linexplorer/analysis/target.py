@@ -12,9 +12,11 @@ from linexplorer.analysis.rows import Subset
 from linexplorer.analysis.spec import FitSpec
 from linexplorer.analysis.terms import categorical, codes_present
 from linexplorer.data.column import Column
+from linexplorer.data.kinds import few_values
 from linexplorer.feedback import UserError
 
 MOST_CLASSES = 100
+_MOST_FRACTIONAL_CLASSES = 30
 REST = -1
 
 
@@ -39,9 +41,19 @@ def target_for(column: Column, classify: bool, rows: Subset, spec: FitSpec, cach
         if not column.is_numeric:
             raise UserError(f"{spec.kind.title} needs numbers to predict, and “{column.name}” holds labels.")
         return cache.get(("target", column), lambda: Target(column, column.values))
+    if column.kind == "number" and cache.get(("measured", column), lambda: _is_measured(column)):
+        raise UserError(
+            f"“{column.name}” holds measurements, not classes. Fit a regression, or make classes with a formula."
+        )
     column = categorical(column, cache)
     codes = _class_codes(column, codes_present(column, rows, cache), spec)
     return cache.get(("classes", column, codes), lambda: _classes(column, codes))
+
+
+def _is_measured(column: Column) -> bool:
+    return few_values(column, _MOST_FRACTIONAL_CLASSES) is None and bool(
+        (np.nan_to_num(column.values) % 1).any()
+    )
 
 
 def _class_codes(column: Column, present: tuple[int, ...], spec: FitSpec) -> tuple[int, ...]:

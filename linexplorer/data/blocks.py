@@ -14,9 +14,6 @@ from linexplorer.data.numbers import decimal_evidence, marks_swapped, plain_numb
 from linexplorer.data.read_options import Decimal
 from linexplorer.data.records import GUTTER, Dialect
 
-_WIDE = 500
-"""From this many columns, each of Arrow's threads would keep megabytes of buffers."""
-
 
 @dataclass(frozen=True)
 class Fractions:
@@ -87,7 +84,7 @@ def regular_table(block: str, dialect: Dialect, width: int, fractions: Fractions
         table = arrow_csv.read_csv(
             pa.py_buffer(content),
             arrow_csv.ReadOptions(
-                column_names=list(types), block_size=max(1 << 19, 2500 * width), use_threads=width < _WIDE
+                column_names=list(types), block_size=max(1 << 19, 2500 * width), use_threads=False
             ),
             arrow_csv.ParseOptions(
                 delimiter=separator,

@@ -19,6 +19,8 @@ from linexplorer.data.workbook import Sheet
 from linexplorer.feedback import Progress, UserError
 
 _HEAD_ROWS = 200
+_WIDE = 500
+"""From this many columns, each thread that parsed would keep megabytes of buffers."""
 _PREVIEW_MARGIN = 20
 """Rows read beyond a preview's, in case some of its own are skipped."""
 
@@ -54,14 +56,18 @@ def gather_text(
 
     builder = GridBuilder(len(layout.names) or 1, subject)
     block_size = builder.small_block
-    while _wants_more(builder, lines.count, options, most_rows) and builder.add_block(
-        lines, dialect, block_size
-    ):
+
+    def go_on() -> bool:
         report()
+        return _wants_more(builder, lines.count, options, most_rows)
+
+    while go_on() and builder.add_block(lines, dialect, block_size):
         if block_size == builder.small_block and most_rows is None and lines.has_more():
-            block_size = max(1 << 21, 1000 * builder.width)
+            block_size = max(1 << 20, 1000 * builder.width)
             if not (options.decimal or options.columns or padded):
                 builder.expect_fractions()
+        if block_size > builder.small_block and builder.width < _WIDE:
+            builder.add_regular_blocks(lines, dialect, block_size, go_on)
     stream.close()  # frees a packed file's bytes before the columns are joined
     grid = _finished(builder, options)
 

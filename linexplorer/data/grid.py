@@ -1,6 +1,8 @@
 """The rows under the header, gathered into columns of cells that are still text."""
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,6 +18,10 @@ from linexplorer.data.cells import Cells
 from linexplorer.data.profile import JUDGED_COLUMNS
 from linexplorer.data.read_options import Decimal
 from linexplorer.data.records import Dialect, Lines, Record, records
+
+_PARSERS = min(pa.cpu_count(), 4)
+_Parsed = tuple[list[list[Cells]], int]
+"""Each column's chunks, and the number of rows."""
 
 
 @dataclass
@@ -62,22 +68,42 @@ class GridBuilder:
         block = lines.read_block(characters)
         if not block:
             return False
-        table = regular_table(block, dialect, self.width, self._fractions)
-        if table is None and self._fractions.positions:
-            table = regular_table(block, dialect, self.width, Fractions())
-        if table is not None:
-            numbers = np.arange(1, table.num_rows + 1, dtype=np.int32) + lines.count
-            lines.count += table.num_rows
-            self._add(self._fractions.chunks_of(table), numbers, np.zeros(len(numbers), bool))
+        if parsed := self._parsed(block, dialect):
+            self._add_parsed(lines, *parsed)
             return True
-        pieces = block[:-1].split("\n")
-        last_line = lines.count = lines.count + len(pieces)
-        lines.unread([piece + "\n" for piece in pieces])
+        last_line = lines.count + lines.unread_block(block)
         if characters <= 2 * self.small_block:
             self.add_records(records(lines, dialect, last_line))
         while lines.count < last_line:  # so that one footnote does not slow down megabytes
             self.add_block(lines, dialect, self.small_block)
         return True
+
+    def add_regular_blocks(
+        self, lines: Lines, dialect: Dialect, characters: int, go_on: Callable[[], bool]
+    ) -> None:
+        """Up to the first that Arrow cannot split. Threads parse them while this one decodes the next."""
+        ahead: deque[tuple[str, Future[_Parsed | None]]] = deque()
+        with ThreadPoolExecutor(_PARSERS, "parser") as pool:
+            while go_on():
+                while len(ahead) <= _PARSERS and (block := lines.read_block(characters)):
+                    ahead.append((block, pool.submit(self._parsed, block, dialect)))
+                if not (ahead and (parsed := ahead[0][1].result())):
+                    break
+                ahead.popleft()
+                self._add_parsed(lines, *parsed)
+        for block, _ in reversed(ahead):
+            lines.unread_block(block)
+
+    def _parsed(self, block: str, dialect: Dialect) -> _Parsed | None:
+        table = regular_table(block, dialect, self.width, self._fractions)
+        if table is None and self._fractions.positions:
+            table = regular_table(block, dialect, self.width, Fractions())
+        return None if table is None else (self._fractions.chunks_of(table), table.num_rows)
+
+    def _add_parsed(self, lines: Lines, columns: list[list[Cells]], n_rows: int) -> None:
+        numbers = np.arange(1, n_rows + 1, dtype=np.int32) + lines.count
+        lines.count += n_rows
+        self._add(columns, numbers, np.zeros(n_rows, bool))
 
     def expect_fractions(self) -> None:
         """From now on, trust what the rows so far show."""

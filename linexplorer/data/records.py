@@ -65,6 +65,12 @@ class Lines:
         self._put_back.extendleft(reversed(lines))
         self.count -= len(lines)
 
+    def unread_block(self, block: str) -> int:
+        """Puts back what `read_block` gave, and returns its number of lines."""
+        pieces = block[:-1].split("\n")
+        self._put_back.extendleft(piece + "\n" for piece in reversed(pieces))
+        return len(pieces)
+
     def _inspected(self, text: str) -> str:
         self.undecoded += text.count("\ufffd")
         return text

@@ -44,7 +44,24 @@ def find_totals(columns: Sequence[Column], labelled: Mask) -> list[int]:
             others[[row, *totals]] = False
             if _sums(numbers, row, others, bool(labelled[row]), _lacks_its_label(columns[0], row)):
                 totals.append(row)
-    return sorted(totals)
+    for row in marked[-1:] if n_rows > 4 else ():
+        others = np.ones(n_rows, bool)
+        others[[row, *totals]] = False
+        totals += _with_averages(numbers, row, others)
+    return sorted(set(totals))
+
+
+def _with_averages(numbers: Sequence[Floats], row: int, others: Mask) -> list[int]:
+    """A total and the row of averages beside it, which would spoil its sum; or nothing."""
+    for beside in (row - 1, row + 1):
+        if 0 <= beside < len(others) and others[beside]:
+            rest = others.copy()
+            rest[beside] = False
+            count = np.count_nonzero(rest)
+            means = [np.where(rest, values / count, values) for values in numbers]
+            if _sums(numbers, row, rest, True) and _sums(means, beside, rest, True):
+                return [row, beside]
+    return []
 
 
 def _lacks_its_label(first: Column, row: int) -> bool:

@@ -43,7 +43,15 @@ def fit_data(fit: Fit) -> dict[str, Any]:
     spec, linear, inference, names = fit.spec, fit.linear, fit.inference, fit.terms.names
 
     def by_term(values: Floats) -> dict[str, float]:
-        return dict(list(zip(("intercept", *names), values.tolist(), strict=True))[not spec.intercept :])
+        return dict(
+            list(
+                zip(
+                    ("(intercept)" if "intercept" in names else "intercept", *names),
+                    values.tolist(),
+                    strict=True,
+                )
+            )[not spec.intercept :]
+        )
 
     def function(place: int) -> dict[str, Any]:
         assert linear is not None
