@@ -119,6 +119,10 @@ class Display(Struct, frozen=True, omit_defaults=True):
     standardised_distance: bool = False
     residuals: Literal["none", "sticks", "squares"] = "none"
     hide_fit: bool = False
+    hide_penalty: bool = False
+    """While presenting, the penalty's controls are put away."""
+    rings: bool = True
+    """Around the misclassified rows."""
     figure: str = ""
     """The name of a second figure, shown beside the plot."""
     figure_alone: bool = False
@@ -129,6 +133,7 @@ class Display(Struct, frozen=True, omit_defaults=True):
     geometry: bool = False
     probe: tuple[tuple[str, float], ...] = ()
     """(column, value): the point whose perpendicular the geometry shows."""
+    hide_probe: bool = False
     extents: tuple[tuple[str, float, float], ...] = ()
     """(column, low, high): what an axis covers even where there are no rows."""
 

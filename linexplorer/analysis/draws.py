@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from linexplorer.analysis import edits
 from linexplorer.analysis.analyse import unfitted
 from linexplorer.analysis.cache import Cache
-from linexplorer.analysis.document import MOST_EARLIER_DRAWS, Document
+from linexplorer.analysis.document import MOST_EARLIER_DRAWS, Display, Document
 from linexplorer.analysis.fitting import fit_rows
 from linexplorer.analysis.generating import generate
 from linexplorer.analysis.project import Project
@@ -20,6 +20,7 @@ from linexplorer.data.rowset import RowSet
 from linexplorer.feedback import Progress, UserError
 
 SEEDS = 2**31
+_TYPICAL_DRAWS = 16
 
 
 def draw_again(project: Project) -> Project:
@@ -61,9 +62,32 @@ def earlier_fits(results: Results, cache: Cache, progress: Progress) -> list[Fit
     recipe = results.document.recipe
     if recipe is None:
         return []
-    document, fits = _untouched(results.document), []
-    for back in range(1, recipe.earlier + 1):
-        earlier = replace(recipe, seed=(recipe.seed - back) % SEEDS, earlier=0)
+    seeds = [(recipe.seed - back) % SEEDS for back in range(1, recipe.earlier + 1)]
+    return _fits_of_draws(_untouched(results.document), seeds, cache, progress)
+
+
+def typical_fits(results: Results, cache: Cache, progress: Progress) -> list[Fit]:
+    """Unpenalised, to draws that are the same whatever the seed: how far a fit can be expected to stray."""
+    document = results.document
+    if document.recipe is None:
+        return []
+    document = replace(
+        _untouched(document),
+        dataset=0,
+        recipe=replace(document.recipe, seed=0, earlier=0),
+        fits=(replace(document.fit, lam=0.0),),
+        display=Display(),
+        caption="",
+    )
+    seeds = list(range(_TYPICAL_DRAWS))
+    return cache.get(("typical fits", document), lambda: _fits_of_draws(document, seeds, cache, progress))
+
+
+def _fits_of_draws(document: Document, seeds: list[int], cache: Cache, progress: Progress) -> list[Fit]:
+    assert document.recipe is not None
+    fits = []
+    for seed in seeds:
+        earlier = replace(document.recipe, seed=seed, earlier=0)
         try:
             draw = unfitted(cache.get(("draw", earlier), partial(generate, earlier)), document, cache)
             fits.append(

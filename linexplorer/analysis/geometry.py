@@ -15,6 +15,8 @@ from linexplorer.data.dataset import Dataset
 from linexplorer.engine.probability import sigmoid
 
 _PROBE_ROWS = 2_000
+_NOISE = 1e-8
+"""A share this small is what rounding or a solver left of 0."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,16 @@ class Boundary:
         return np.asarray(np.divide(self.w, self.length))
 
     def score(self, point: Point) -> float:
-        return self.b + self.w[0] * point[0] + self.w[1] * point[1]
+        parts = self.b, self.w[0] * point[0], self.w[1] * point[1]
+        return _unless_noise(sum(parts), max(map(abs, parts)))
 
     def distance(self, point: Point) -> float:
         """Positive on the side that w points to."""
         return self.score(point) / self.length
 
     def nearest_to(self, point: Point) -> Floats:
-        return np.asarray(point - self.distance(point) * self.normal)
+        foot = point - self.distance(point) * self.normal
+        return np.array([_unless_noise(value, np.abs(foot).max()) for value in foot])
 
     def probability(self, point: Point) -> float:
         if self.log_odds_at is None:
@@ -77,10 +81,17 @@ def boundary_of(results: Results) -> Boundary | None:
         return None
     linear = fit.linear
     origin = fit.terms.at({**fit.typical, document.x: [0.0], document.y: [0.0]})
-    across, up = (float(linear.weights[0, fit.terms.plain[name]]) for name in (document.x, document.y))
+    terms = [fit.terms.plain[name] for name in (document.x, document.y)]
+    b, weights = float(linear.predict(origin)[0, 1]), linear.weights[0, terms]
+    effects = np.abs(weights * linear.deviations[terms])
+    across, up = np.where(effects < _NOISE * effects.max(), 0.0, weights).tolist()
     return Boundary(
-        float(linear.predict(origin)[0, 1]), (across, up), linear.cut if linear.has_probabilities else None
+        _unless_noise(b, effects.max()), (across, up), linear.cut if linear.has_probabilities else None
     )
+
+
+def _unless_noise(value: float, size: float) -> float:
+    return 0.0 if abs(value) < _NOISE * size else value
 
 
 def probe_of(results: Results) -> Point:

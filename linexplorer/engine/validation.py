@@ -18,7 +18,7 @@ MOST_LEFT_OUT_WORK = 2e9
 """Rows² × terms × settings, for a leave-one-out that has to refit."""
 LEARNING_SIZES = 10
 
-Measure = Literal["squared error", "log-loss"]
+Measure = Literal["squared error", "log-loss", "error rate"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,10 @@ def validate(
 def learning_curve(
     solver: Solver, settings: Settings, scheme: Scheme, seed: int = 0, progress: Progress = unwatched
 ) -> LearningCurve:
-    """Fit nested random subsets of each fold's training rows, in equal ratios of size, at the same λ."""
+    """Fit nested random subsets of each fold's training rows, in equal ratios of size, at the same λ.
+
+    Classifiers are scored by their error rate: on a few rows, one confident mistake makes a log-loss huge.
+    """
     problem, replaced = solver.problem, isinstance(scheme, LeaveOneOut)
     folds = folds_of(problem, Shuffled(seed=seed) if replaced else scheme)
     # Forward folds grow, and only the last has rows enough for the whole curve.
@@ -121,7 +124,7 @@ def learning_curve(
         for at, size in enumerate(sizes):
             subset = solver.with_rows(_mask(order[:size], len(training)))
             step = portion(portion(progress, fold, count), at, len(sizes))
-            both, measure, settled = _losses(subset, [settings], [subset, held], step)
+            both, measure, settled = _losses(subset, [settings], [subset, held], step, problem.n_classes > 0)
             losses[:, fold, at], converged = both[:, 0], converged and settled
     held_out, errors = _pooled(losses[1], weights)
     note = _note(folds, held_out, converged)
@@ -131,16 +134,20 @@ def learning_curve(
 
 
 def _losses(
-    solver: Solver, settings: Sequence[Settings], judges: list[Solver], progress: Progress
+    solver: Solver,
+    settings: Sequence[Settings],
+    judges: list[Solver],
+    progress: Progress,
+    count_errors: bool = False,
 ) -> tuple[Floats, Measure, bool]:
     """Each fit's loss on each judge's rows, of shape (judges, settings), and whether all fits converged."""
     losses, converged, squared = np.empty((len(judges), len(settings))), True, False
     for at, solution, report in sweep(solver, settings, progress):
         scores = [judge.metrics(solution, report) for judge in judges]
-        losses[:, at] = [loss_of(metrics) for metrics in scores]
+        losses[:, at] = [1 - metrics["accuracy"] if count_errors else loss_of(metrics) for metrics in scores]
         converged &= solution.converged
         squared = "risk" in scores[0]
-    return losses, "squared error" if squared else "log-loss", converged
+    return losses, "error rate" if count_errors else "squared error" if squared else "log-loss", converged
 
 
 def _fold_weights(problem: Problem, folds: Folds) -> Floats:

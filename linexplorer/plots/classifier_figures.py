@@ -16,6 +16,7 @@ from linexplorer.engine import judging
 from linexplorer.engine.probability import sigmoid
 from linexplorer.feedback import Progress, UserError, portion
 from linexplorer.plots.axes import JITTER, jitter, widened
+from linexplorer.plots.fit_colours import fit_colours
 from linexplorer.plots.plot import Axis, Colour, Curve, Labels, Layer, Plot, Points, PointStyle, Rule, Shading
 from linexplorer.plots.projections import rows_plot
 from linexplorer.plots.regions import class_colours
@@ -62,10 +63,11 @@ def roc(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:
     curves: list[tuple[str, Colour, judging.Roc | None]]
     if fit.n_classes == 2:
         others = [other for other in rivals(results, fit)[1:] if other.spec.drawn]
-        curves = [(fit.label if others else "", "fit", cached(judged, 1))]
+        colours = fit_colours(results)
+        curves = [(fit.label if others else "", colours[fit], cached(judged, 1))]
         for step, other in enumerate(others):
             scored = judge(results, other, on, cache, portion(progress, step, len(others)))
-            curves.append((other.label, 2 + step, cached(scored, 1)))
+            curves.append((other.label, colours[other], cached(scored, 1)))
         recall = tally(results, fit, on, cache, progress).confusion.recall
         marks.append(Points(1 - recall[:1], recall[1:], (PointStyle("accent", label="Threshold"),)))
     else:
@@ -77,7 +79,7 @@ def roc(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:
             found.true_positive_rates,
             colour,
             1.8,
-            label=f"AUC {found.auc:.3f}" + f" ({name})" * bool(name),
+            label=f"{found.auc:.3f} {name}" if name else f"AUC {found.auc:.3f}",
         )
         for name, colour, found in curves
         if found
@@ -85,7 +87,8 @@ def roc(results: Results, cache: Cache, progress: Progress, on: On) -> Plot:
     if not layers:
         raise UserError(f"The {judged.caption} are all of one class, so there is no ROC curve.")
     axes = Axis("False positive rate", _SHARES), Axis("True positive rate", _SHARES)
-    title = f"ROC{', each class against the rest' * (fit.n_classes > 2)}, {judged.caption}"
+    subject = "ROC and AUC" if len(curves) > 1 else "ROC"
+    title = f"{subject}{', each class against the rest' * (fit.n_classes > 2)}, {judged.caption}"
     return Plot(*axes, (_DIAGONAL, *layers, *marks), title)
 
 
@@ -137,5 +140,5 @@ def distances(results: Results, cache: Cache, progress: Progress, on: On) -> Plo
         steepness = np.linalg.norm(linear.weights * (linear.deviations if standardised else 1.0))
         along = np.linspace(*widened(plot.x, plot.x.span, 0.5), 600)
         layers.append(Curve(along, sigmoid(steepness * along + linear.cut)))
-        axis = Axis(f"P({class_name(fit, 1)})", (-0.14, 1.14))
+        axis = Axis(f"P({class_name(fit, 1)})", (-0.14, 1.14), ticked=(0, 1))
     return replace(plot, y=axis, layers=tuple(layers), title=f"Distances, {judged.caption}")

@@ -17,7 +17,7 @@ from linexplorer.feedback import Progress
 from linexplorer.plots import regions
 from linexplorer.plots.fit_layers import fit_curves
 from linexplorer.plots.frame import Frame, Pen
-from linexplorer.plots.geometry_layers import geometry_layers, geometry_notes
+from linexplorer.plots.geometry_layers import geometry_layers, geometry_notes, measured_points
 from linexplorer.plots.guess_layers import guess_layers, guess_notes, guess_shading
 from linexplorer.plots.plot import Area, Colour, Layer, Squares
 from linexplorer.plots.residual_marks import MOST_RESIDUALS, residual_layer
@@ -73,7 +73,13 @@ def _add_guess(
         added.behind.append(guess_shading(guess, frame, colours))
     if match and fit and not display.hide_fit and not _is_best(fit, match.best):
         added.in_front += fit_curves(match.best, results, frame, _BEST, progress)
-    added.in_front += guess_layers(guess, document, frame)
+    boundary = boundary_of(results) if display.geometry else None
+    feet = (
+        [boundary.nearest_to(point) for point in measured_points(results)]
+        if boundary and boundary.exists
+        else []
+    )
+    added.in_front += guess_layers(guess, document, frame, feet)
     added.notes += guess_notes(guess, document, match)
     if fit is not None and fit.n_classes > 2:
         added.notes.append("One boundary parts two classes: choose a Positive class to have it scored")

@@ -13,7 +13,7 @@ from linexplorer.analysis.terms import categorical
 from linexplorer.arrays import Floats, Ints
 from linexplorer.data.column import Column, date_text
 from linexplorer.data.kinds import few_values
-from linexplorer.plots.plot import CLASS_MARKERS, Points, PointStyle
+from linexplorer.plots.plot import CLASS_MARKERS, Marker, Points, PointStyle
 
 MOST_COLOURS = 30
 _BANDS = 5
@@ -56,10 +56,11 @@ def _look(rows: RowStates, column: Column | None) -> Look:
             if mask.any():
                 style_of[mask] += len(styles)
                 own = styles[:plain]
+                marker: Marker = "diamond" if name == "Test" else "square"
                 if column is None:
-                    own = [PointStyle(2 if name == "Test" else 1, "diamond" if name == "Test" else "square")]
+                    own = [PointStyle(2 if name == "Test" else 1, marker)]
                 styles += [replace(style, hollow=True, size=size, label="") for style in own]
-                key = styles.pop() if column is None else PointStyle("muted", hollow=True, size=size)
+                key = styles.pop() if column is None else PointStyle("muted", marker, hollow=True, size=size)
                 styles.append(replace(key, label=f"{name} set"))
     if rows.flagged.count:
         style_of[rows.flagged.mask] = len(styles)
@@ -76,7 +77,9 @@ def _groups(column: Column, rows: RowStates) -> tuple[list[PointStyle], Ints]:
     named = np.sort(commonest[counts[1:][commonest] > 0])
     others = counts[1:].sum() > counts[1:][named].sum()
     styles = [
-        PointStyle("muted", label="Other" if others else f"{column.name} missing" if counts[0] else "", size=0.8)
+        PointStyle(
+            "muted", label="Other" if others else f"{column.name} missing" if counts[0] else "", size=0.8
+        )
     ]
     prefix = f"{column.name} = " if len(named) <= 3 and all(len(levels[code]) < 4 for code in named) else ""
     styles += [level_style(int(code), prefix + levels[code]) for code in named]

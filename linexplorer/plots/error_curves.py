@@ -21,10 +21,10 @@ def error_band(x: Floats, scores: Floats, errors: Floats, colour: Colour) -> Ite
 
 def error_axis(measure: str, scores: Floats, errors: Floats, training: Floats) -> Axis:
     """Logarithmic where the held-out error explodes, which would flatten the part that matters."""
-    label = "Mean squared error" if measure == "squared error" else "Log-loss"
+    label = "Mean squared error" if measure == "squared error" else measure.capitalize()
     finite, errors = scores[np.isfinite(scores)], np.nan_to_num(errors)
     least = float(finite.min()) if len(finite) else 0.0
     values = np.concatenate([scores + errors, np.maximum(scores - errors, least / 2), training])
-    if least > 0 and finite.max() > _LOGARITHMIC_FROM * least:
+    if measure != "error rate" and least > 0 and finite.max() > _LOGARITHMIC_FROM * least:
         return Axis(label, span_of(values.clip(least / 10, least * _MOST_RATIO), log=True), log=True)
     return Axis(label, span_of(values))

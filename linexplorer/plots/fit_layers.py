@@ -9,10 +9,10 @@ from linexplorer.analysis.results import Fit, Results
 from linexplorer.analysis.row_values import predicted
 from linexplorer.feedback import Progress
 from linexplorer.plots import regions
+from linexplorer.plots.fit_colours import fit_colours
 from linexplorer.plots.frame import Frame, Pen
 from linexplorer.plots.lines import regression_bands, regression_line
 from linexplorer.plots.plot import (
-    Colour,
     Curve,
     Dash,
     Layer,
@@ -23,7 +23,8 @@ from linexplorer.plots.probability_curve import probability_layers
 
 MOST_RINGED_ROWS = 20_000
 """Past this, rings would hide the cloud and slow a drag; colour against shading shows the errors."""
-_OVERLAY_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
+_OVERLAY_STROKES: tuple[tuple[Dash, float], ...] = (("dashed", 2.5), ("dotted", 3.6), ("solid", 1.6))
+"""Each can be seen where it runs along the main line."""
 
 
 def drawn_fits(results: Results) -> Iterator[tuple[Fit, Pen]]:
@@ -33,7 +34,8 @@ def drawn_fits(results: Results) -> Iterator[tuple[Fit, Pen]]:
     others = [fit for fit in others if fit.spec.drawn and _lies_on_axes(fit, results)]
     name = active.label if others or results.groups else ""
     lines = document.display.lines if active.with_flagged else "without"
-    main = Pen("ink" if results.groups or _has_regions(results) else "fit", label=name)
+    colours = fit_colours(results, "ink" if _has_regions(results) else "fit")
+    main = Pen("ink" if results.groups else colours[active], label=name)
     if active.with_flagged is None:
         yield active, main
     else:
@@ -44,17 +46,13 @@ def drawn_fits(results: Results) -> Iterator[tuple[Fit, Pen]]:
                 active.with_flagged,
                 Pen("alternate", "dashed", label=f"{name}, all rows" if name else "All rows"),
             )
-    # Palette places after those that the points use.
-    coloured_by = document.class_ or document.display.colour
-    first = len(results.table[coloured_by].levels) or active.n_classes if coloured_by else 0
     for place_, fit in enumerate(others):
-        colour: Colour = first + place_ + (0 if first else 2)
         label = (
             fit.label
             if fit.n_classes or not active.n_classes
             else f"{fit.label}: {document.y} on {document.x}"
         )
-        yield fit, Pen(colour, _OVERLAY_DASHES[(place_ + 1) % 3], 2.2, label)
+        yield fit, Pen(colours[fit], *_OVERLAY_STROKES[place_ % 3], label)
     for fit in results.groups:
         yield fit, Pen(fit.group or 0, width=2.0)
 
@@ -91,7 +89,8 @@ def fit_layers(results: Results, frame: Frame, progress: Progress) -> Iterator[L
             if main and results.margin is not None and fit is results.fit:
                 widest = regions.field_of(fit, frame, progress, results.margin)
                 yield from regions.margins(widest, with_middle=results.margin is not fit.solution)
-        if main and fit.n_classes and results.table.n_rows <= MOST_RINGED_ROWS and _has_regions(results):
+        is_ringed = main and display.rings and results.table.n_rows <= MOST_RINGED_ROWS
+        if is_ringed and fit.n_classes and _has_regions(results):
             yield from _misclassified(results, fit, frame, progress)
 
 

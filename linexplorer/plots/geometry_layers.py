@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from linexplorer.analysis.document import Point
 from linexplorer.analysis.formatting import readable
 from linexplorer.analysis.geometry import Boundary, probe_of, rounded
 from linexplorer.analysis.results import Results
@@ -25,28 +26,51 @@ def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive
     opacity = 0.08 if results.document.display.shading else 0.2
     yield Area(*_x_and_y(_positive_side(boundary, frame)), positive, opacity, "Positive side")
     sizes = np.array([np.ptp(frame.view.x), np.ptp(frame.view.y)])
-    origin, probe = (0.0, 0.0), probe_of(results)
+    origin = (0.0, 0.0)
     nearest = boundary.nearest_to(origin)
-    for point in (origin, probe):
+    for point in measured_points(results):
         foot = boundary.nearest_to(point)
         yield Curve(*_x_and_y([np.array(point), foot]), "ink", 1.5, "dashed")
         if results.document.display.equal_scales and (distance := boundary.distance(point)):
-            yield _right_angle(foot, math.copysign(0.035 * sizes.min(), distance) * boundary.normal)
-    share = math.hypot(*boundary.normal / sizes)
-    is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
-    tip = nearest + boundary.normal * (1 if is_unit else 0.12 / share)
-    label = "Unit normal w/‖w‖" if is_unit else "Direction of w"
-    yield Curve(*_x_and_y([nearest, tip]), "flag", 3.0, label=label, arrow=True)
-    yield Points(nearest[:1], nearest[1:], (PointStyle("ink", "diamond", "Nearest the origin"),))
+            yield _right_angle(foot, math.copysign(0.03 * sizes.min(), distance) * boundary.normal)
+    yield Points(nearest[:1], nearest[1:], (PointStyle("ink", "diamond", "Nearest the origin", 0.8),))
+    if not results.document.display.hide_probe:
+        yield from _probe(boundary, probe_of(results))
+    distance_words = f"|b|/‖w‖ = {rounded(abs(boundary.distance(origin)))}"
+    yield Labels(
+        nearest[:1] / 2, nearest[1:] / 2, (distance_words,), anchor="left" if nearest[0] <= 0 else "right"
+    )
+    yield from _arrows(boundary, nearest, sizes)
+
+
+def measured_points(results: Results) -> list[Point]:
+    """Those from which a perpendicular is drawn."""
+    return [(0.0, 0.0), *([] if results.document.display.hide_probe else [probe_of(results)])]
+
+
+def _probe(boundary: Boundary, probe: Point) -> Iterator[Layer]:
     yield Handle(PROBE, *probe, "ink")
     words = f" Δ = {rounded(boundary.distance(probe))}"
     if not math.isnan(chance := boundary.probability(probe)):
         words += f", P = {chance:.3f}"
     yield Labels(np.array(probe[:1]), np.array(probe[1:]), (words,))
-    distance_words = f"|b|/‖w‖ = {rounded(abs(boundary.distance(origin)))}"
-    yield Labels(
-        nearest[:1] / 2, nearest[1:] / 2, (distance_words,), anchor="right" if nearest.prod() > 0 else "left"
-    )
+
+
+def _arrows(boundary: Boundary, nearest: Floats, sizes: Floats) -> Iterator[Layer]:
+    """The unit normal and, a little along the boundary, w itself: each where it is of a size to be seen."""
+    normal = boundary.normal
+    share = math.hypot(*normal / sizes)
+    is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
+    if is_unit and _SHORTEST_ARROW <= share * boundary.length <= _LONGEST_ARROW:
+        along = np.array([-normal[1], normal[0]]) * 0.17 * sizes.min()
+        # On the side away from the distance's label.
+        start = nearest + (along if (along[0] > 0) == (nearest[0] > 0) else -along)
+        tip = start + boundary.w
+        yield Curve(*_x_and_y([start, tip]), 2, 2.5, arrow=True)
+        yield Labels(tip[:1], tip[1:], ("w",), 2, "left" if nearest[0] > 0 else "right")
+    tip = nearest + normal * (1 if is_unit else 0.12 / share)
+    label = "Unit normal w/‖w‖" if is_unit else "Direction of w"
+    yield Curve(*_x_and_y([nearest, tip]), "flag", 2.5, label=label, arrow=True)
 
 
 def geometry_notes(boundary: Boundary | None, results: Results) -> Iterator[str]:

@@ -18,6 +18,8 @@ from linexplorer.plots.plot import Colour, Curve, Handle, Labels, Layer, Shading
 HANDLES = ("first handle", "second handle")
 STEEPNESS = "steepness"
 _STEPS = 300
+_CLEARANCE = 0.14
+"""As a share of the view."""
 
 
 def screen_units(document: Document, frame: Frame) -> Point:
@@ -27,7 +29,8 @@ def screen_units(document: Document, frame: Frame) -> Point:
     return float(np.ptp(frame.x.axis.span)), float(np.ptp(frame.y.axis.span))
 
 
-def guess_layers(guess: Guess, document: Document, frame: Frame) -> Iterator[Layer]:
+def guess_layers(guess: Guess, document: Document, frame: Frame, feet: list[Floats]) -> Iterator[Layer]:
+    """Handles that the user has not placed keep clear of `feet`, where the geometry has its marks."""
     is_boundary = len(guess.weights) == 2
     x, y = _boundary(guess, frame) if is_boundary else _curve(guess, document, frame)
     yield Curve(x, y, "accent", 2.5, label="Your boundary" if is_boundary else "Your line")
@@ -36,6 +39,10 @@ def guess_layers(guess: Guess, document: Document, frame: Frame) -> Iterator[Lay
         visible = np.column_stack([x, y])[_in_view(frame, x, y)]
         if document.class_ == document.y:
             visible = visible[np.abs(visible[:, 1] - 0.5) < 0.49]
+        for foot in feet:
+            shares = (visible - foot) / [np.ptp(frame.view.x), np.ptp(frame.view.y)]
+            clear = visible[np.hypot(*shares.T) > _CLEARANCE]
+            visible = clear if len(clear) > 1 else visible
         if len(visible) < 2:
             return
         first, second = visible[[len(visible) // 8, -1 - len(visible) // 8]].tolist()
@@ -93,7 +100,7 @@ def _steepness(guess: Guess, middle: Floats, units: Point) -> Iterator[Layer]:
         x, y = np.array([middle, middle + SURE_SCORE * uphill / rise]).T
         yield Curve(x, y, "accent", 1.2, "dotted")
         yield Handle(STEEPNESS, x[1], y[1])
-        yield Labels(x[1:], y[1:], (f" P = {SURE}",), "accent")
+        yield Labels(x[1:], y[1:], (f" P = {SURE}",))
 
 
 def _in_view(frame: Frame, x: Floats, y: Floats) -> Mask:

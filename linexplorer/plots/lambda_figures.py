@@ -42,8 +42,8 @@ def _path_plot(fit: Fit, path: Path) -> Plot:
     named, others = order[:count], sorted(order[count:], key=lambda term: -sizes[term])
     layers: list[Layer] = [Rule("y", 0.0, dash="solid")]
     layers += [
-        Curve(path.lambdas, weights[:, term], place, 1.8, label=fit.terms.names[term])
-        for place, term in enumerate(named)
+        Curve(path.lambdas, weights[:, term], colour, 1.8, label=fit.terms.names[term])
+        for term, colour in _term_colours(named).items()
     ]
     if drawn := others[:_MOST_CURVES]:
         x = np.tile(np.append(path.lambdas, np.nan), len(drawn))
@@ -61,6 +61,15 @@ def _path_plot(fit: Fit, path: Path) -> Plot:
         tuple(layers),
         notes=tuple(filter(None, notes)),
     )
+
+
+def _term_colours(terms: list[int]) -> dict[int, int]:
+    """By the term's place in the model, so that it keeps its colour under another penalty."""
+    colours: dict[int, int] = {}
+    for term in sorted(terms):
+        wanted = ((term + step) % _NAMED_TERMS for step in range(_NAMED_TERMS))
+        colours[term] = next(colour for colour in wanted if colour not in colours.values())
+    return {term: colours[term] for term in terms}
 
 
 def _validation(results: Results, cache: Cache, progress: Progress, over: Over | None = None) -> Plot:

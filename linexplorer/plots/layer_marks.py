@@ -166,7 +166,7 @@ def _labels(labels: Labels, frame: Scales, look: Look) -> list[Mark]:
                 taken = np.vstack([taken, rect])
                 texts.append(Text(x, y, text, font, look.theme.colour(labels.colour), "center"))
                 break
-    return [Fill(*boxes(*taken.T), look.theme.background, 0.6), *texts] if backed else texts
+    return [Fill(*boxes(*taken.T), look.theme.background, 0.8), *texts] if backed else texts
 
 
 def _overlaps(rect: Rect, others: Floats) -> bool:

@@ -53,7 +53,7 @@ def main_plot(
     message = results.failure
     if message and results.table.n_rows == document.shaping.added_rows:
         # A canvas that is being painted has no fit at first, and the reason must not cover the points.
-        hint = message if results.rows.shown.count > 1 else "Choose Paint, then click or drag to add points"
+        hint = message if results.rows.shown.count > 1 else "With Paint, a click or a drag adds points"
         message, notes = "", notes or ["No fit yet", hint]
     if display.marginals:
         behind += cache.get(
@@ -91,5 +91,5 @@ def _cloud(results: Results, frame: Frame, cache: Cache) -> Points:
         return cache.get(("cloud", frame.x, frame.y, look), lambda: look.points(x, y))
     return cache.get(
         ("cloud", frame.x, frame.y, look, fit.solution),
-        lambda: look.points(x, y, 0.3 + 0.7 * np.nan_to_num(robust_weights(fit), nan=1.0)),
+        lambda: look.points(x, y, 0.55 + 0.45 * np.nan_to_num(robust_weights(fit), nan=1.0)),
     )

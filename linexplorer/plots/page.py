@@ -46,8 +46,8 @@ class Page:
 
 
 def within_reason(look: Look, width: float, height: float) -> Look:
-    """No bigger than leaves room for the data."""
-    return replace(look, scale=min(look.scale, max(1.0, min(width / 340, height / 220))))
+    """No bigger than leaves room for the data, and for the heading in full."""
+    return replace(look, scale=min(look.scale, max(1.0, min(width / 340, height / (_LOW + 1)))))
 
 
 def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Placing) -> Page:
@@ -65,10 +65,10 @@ def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Plac
     right = inner.right - (0 if placing.in_grid or bare else 6 * look.scale)
 
     entries = legend_entries(plot.layers) if placing.legend else []
-    legend = legend_in_rows(entries, right - inner.left, 1 if low else 2, look)
+    legend = legend_in_rows(entries, right - inner.left, 1 if low else 3 if look.scale > 1 else 2, look)
     beside = legend is None
     if legend is None:
-        legend = legend_in_columns(entries, inner.width * 0.36, inner.bottom - top, look)
+        legend = legend_in_columns(entries, inner.width * (0.42 if low else 0.36), inner.bottom - top, look)
         right = inner.right - legend.width - 18 * look.scale
     elif not _shares_last_line(legend, lines, right - inner.left, look):
         top += legend.height
@@ -136,7 +136,10 @@ def _heading(plot: Plot, inner: Rect, low: bool, look: Look) -> list[tuple[str, 
         parts = [(plot.title, look.font(1.15, bold=True), theme.ink, 2)]
         stressed = look.font(1.05) if plot.title else look.font(1.15, bold=True)
         parts += [(note, stressed, theme.ink, 2) for note in plot.notes[:1]]
-        parts += [(note, look.font(), theme.muted, 2) for note in plot.notes[1:]]
+        # Enlarged for a hall, the scores must carry as far as the equation does.
+        scores = (look.font(1.12), theme.ink) if look.scale > 1 else (look.font(), theme.muted)
+        parts += [(note, *scores, 2) for note in plot.notes[1:2]]
+        parts += [(note, look.font(), theme.muted, 2) for note in plot.notes[2:]]
     parts = [part for part in parts if part[0]]
     room = inner.height * 0.36
     spare = room - sum(font.line for _, font, _, _ in parts)

@@ -6,6 +6,7 @@ not drawn afresh.
 """
 
 from dataclasses import dataclass
+from math import inf
 from typing import Literal
 
 from linexplorer.arrays import Floats, Ints
@@ -158,6 +159,8 @@ class Axis:
     levels: tuple[str, ...] = ()
     """Names for the positions 0, 1, 2 …, in place of numbers."""
     visible: bool = True
+    ticked: Span = (-inf, inf)
+    """The values that mean something, such as those of a probability."""
 
 
 @dataclass(frozen=True)

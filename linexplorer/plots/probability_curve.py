@@ -46,7 +46,7 @@ def _two_strips(column: Column, places: Floats, label: str, reach: float) -> Pla
 def _strips(column: Column) -> Placed:
     step = min(_STRIP, 0.5 / max(1, len(column.levels)))
     positions = -step * (column.values + 1 + 0.3 * jitter(len(column.values)))
-    axis = Axis(f"P({column.name})", (-step * (len(column.levels) + 1), 1.05))
+    axis = Axis(f"P({column.name})", (-step * (len(column.levels) + 1), 1.05), ticked=(0, 1))
     return Placed(column, axis, np.where(column.values < 0, np.nan, positions))
 
 

@@ -105,7 +105,7 @@ def boundaries(field: Field, pen: Pen) -> Curve:
     if field.fit.spec.model == "knn":
         winners = field.winners()
         pieces = [_contour(field, (winners == place) - 0.5) for place in np.unique(winners)[:-1]]
-        pen = replace(pen, width=min(pen.width, 1.5))
+        pen = replace(pen, width=min(pen.width, 1.8), dash="solid")  # too jagged for dashes
     elif len(scores) == 2:
         pieces = [_contour(field, scores[1] - scores[0])]
     else:

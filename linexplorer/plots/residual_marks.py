@@ -23,4 +23,4 @@ def residual_layer(frame: Frame, rows: Ints, fitted: Floats, colour: Colour, squ
         return Squares(x, y, fitted, rising, colour, outlined=few)
     gaps = np.full(len(x), np.nan)
     sticks = np.column_stack([x, x, gaps]).ravel(), np.column_stack([y, fitted, gaps]).ravel()
-    return Curve(*sticks, colour, 1.2 if few else 0.7, opacity=0.8 if few else 0.3)
+    return Curve(*sticks, colour, 1.8 if few else 1.2, opacity=0.8 if few else 0.55)

@@ -40,7 +40,8 @@ def ticks(axis: Axis, scale: Scale, font: Font, look: Look, level_room: float | 
     else:
         choices = _linear_ticks(low, high, most)
     crowded: list[Tick] = []
-    for choice in choices:
+    for candidates in choices:
+        choice = [tick for tick in candidates if axis.ticked[0] <= tick.value <= axis.ticked[1]]
         if not choice and crowded:
             break
         places = [scale.pixel(tick.value) for tick in choice]
@@ -142,4 +143,15 @@ def _level_ticks(
         needed = font.size * 1.05
     stride = math.ceil(min(needed / slot, len(levels)))
     room = level_room or min(slot * stride, scale.length) - font.size / 2
-    return [Tick(place, elided(levels[place], room, font, look)) for place in shown if place % stride == 0]
+    return [
+        Tick(place, _shortened(levels[place], room, font, look)) for place in shown if place % stride == 0
+    ]
+
+
+def _shortened(name: str, room: float, font: Font, look: Look) -> str:
+    """A number at the end is kept, since it is what tells noise12 from noise13."""
+    stem = name.rstrip("0123456789")
+    number = name[len(stem) :]
+    if not stem or len(number) > 3 or look.width_of(f"…{number}", font) > room:
+        return elided(name, room, font, look)
+    return elided(stem, room - look.width_of(number, font), font, look) + number

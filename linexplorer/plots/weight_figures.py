@@ -76,20 +76,27 @@ def weight_images(results: Results, cache: Cache, progress: Progress) -> Plot:
     titles = fit.target.classes or (fit.target.name,)
     columns = min(len(titles), _CLASSES_IN_A_ROW)
     row, column = np.divmod(np.arange(len(titles)), columns)
-    tops = -row * (len(strips) + 0.5)
+    # With the whole window to itself it is short of width, so the strips are named from above.
+    headroom = 0.36 * results.document.display.figure_alone
+    pitch = 1 + headroom
+    tops = -row * (len(strips) * pitch + 0.5)
     layers: list[Layer] = [Labels(column + _SIDE / 2, tops + 0.2, titles, anchor="centre")]
     for depth, (name, strip) in enumerate(strips.items()):
         # A few extreme pixels would wash out the rest.
         sizes = np.abs(strip[strip != 0])
         strip = strip / (np.quantile(sizes, 0.98) if len(sizes) else 1.0)
         colours = _SIGNS if depth else (_SIGNS[0], "ink")
-        layers += [_image(fit, *cell, colours) for cell in zip(strip, column, tops - depth, strict=True)]
-        middles = np.unique(tops) - depth - _SIDE / 2
-        layers.append(Labels(np.zeros(len(middles)), middles, (name,) * len(middles), anchor="right"))
+        layers += [
+            _image(fit, *cell, colours)
+            for cell in zip(strip, column, tops - depth * pitch - headroom, strict=True)
+        ]
+        heights = np.unique(tops) - depth * pitch - (0.55 * headroom or _SIDE / 2)
+        names = (name,) * len(heights)
+        layers.append(Labels(np.zeros(len(heights)), heights, names, anchor="left" if headroom else "right"))
     penalty = f"λ = {readable(fit.spec.lam, 3)}" if fit.spec.penalised else "Raise λ to compare L2 with L1"
     return Plot(
-        Axis(span=(-1.6, columns), visible=False),
-        Axis(span=(float(tops.min()) - len(strips), 0.45), visible=False),
+        Axis(span=(-0.05 if headroom else -1.6, columns), visible=False),
+        Axis(span=(float(tops.min()) - len(strips) * pitch, 0.45), visible=False),
         tuple(layers),
         notes=(penalty, f"{scale_note(fit)}: orange is positive, blue negative"),
         equal_scales=True,

@@ -17,6 +17,17 @@ _CARD_GAP = 18
 _LONGEST_TEXT = 48
 _SHARED_SCALE = 0.82
 """Two enlarged plots side by side take smaller type than one."""
+_SAFE_WHILE_HIDDEN = ("weight-space", "loss-functions")
+"""These figures have something to show that is not the fit."""
+
+
+class _FigureBeside(FigurePane):
+    def refresh(self) -> None:
+        if self.store.results.document.display.hide_fit and self.name not in _SAFE_WHILE_HIDDEN:
+            self.stop()
+            self.say("The fit is hidden. Press H to reveal it.")
+        else:
+            super().refresh()
 
 
 class PlotPane(QWidget):
@@ -62,6 +73,10 @@ class PlotPane(QWidget):
         self._scale = factor
         self._arrange()
 
+    def focus_plot(self) -> None:
+        """The pane holds the keyboard while a figure has the canvas's place."""
+        (self if self.canvas.isHidden() else self.canvas).setFocus()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
             self._resized.start()
@@ -75,7 +90,7 @@ class PlotPane(QWidget):
         """The figure is the one that the results on show ask for, so that the two halves change together."""
         display = self.store.results.document.display
         if display.figure and self.beside is None:
-            self.beside = having(FigurePane(self.store, display.figure), objectName="beside")
+            self.beside = having(_FigureBeside(self.store, display.figure), objectName="beside")
             self._add_half(self.beside)
         is_shared = bool(display.figure) and not display.figure_alone
         scale = max(1.0, self._scale * (_SHARED_SCALE if is_shared else 1))
@@ -83,7 +98,10 @@ class PlotPane(QWidget):
             self.canvas.set_scale(scale)
             if self.beside is not None:
                 self.beside.view.set_scale(scale)
+        had_focus = self.hasFocus() or self.canvas.hasFocus()
         self.canvas.setVisible(is_shared or not display.figure)
+        if had_focus:
+            self.focus_plot()
         if self.beside is not None:
             if self.beside.name != display.figure or self.beside.isHidden():
                 self.beside.view.set_figure(None)

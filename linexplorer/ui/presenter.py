@@ -14,12 +14,11 @@ from PySide6.QtGui import (
     QScreen,
     QShortcut,
 )
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QSizePolicy, QSlider, QWidget
 
 from linexplorer.plots.theme import HIGH_CONTRAST
 from linexplorer.ui.appearance import theme_of
-from linexplorer.ui.panels.line_row import switch_fit
-from linexplorer.ui.panels.scene_bar import step_scene
+from linexplorer.ui.classroom_actions import go_to_end, step_scene, switch_fit
 from linexplorer.ui.preferences import preferences
 from linexplorer.ui.widgets.control_row import small_button
 from linexplorer.ui.widgets.properties import having
@@ -84,14 +83,14 @@ class Presenter(QObject):
     def start(self) -> None:
         window, screen = self.window, self.screen()
         self._before = window.normalGeometry(), window.saveState(), window.windowState()
-        for part in (*window.docks.values(), window.toolbar, window.menuBar(), window.statusBar()):
+        for part in (*window.findChildren(QDockWidget), window.toolbar, window.menuBar(), window.statusBar()):
             part.hide()
         self._dress(presenting=True)
         window.installEventFilter(self)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())
         window.showFullScreen()
-        window.canvas.setFocus()
+        window.pane.focus_plot()
 
     def stop(self) -> None:
         if self._before is None:
@@ -127,6 +126,8 @@ class Presenter(QObject):
             elif event.type() == QEvent.Type.KeyPress and key == _Key.Key_Escape:
                 self.stop()
                 self.window.commands.refresh()
+            elif event.type() == QEvent.Type.KeyPress and key in (_Key.Key_Return, _Key.Key_Enter):
+                self.window.pane.focus_plot()  # a box passes the key on once it has taken its number
             elif event.type() == QEvent.Type.KeyPress and key in _SPARE:
                 step_scene(self.store, _SPARE[key])
         return False
@@ -142,9 +143,11 @@ class Presenter(QObject):
             window.centre.addWidget(self._footer)
             keys = {key: partial(step_scene, self.store, by) for key, by in _CLICKER.items()}
             keys |= {key: partial(self.change_size, 1) for key in (_Key.Key_Plus, _Key.Key_Equal)}
-            # The full stop is what a clicker's blank-screen button sends.
             keys |= {
+                _Key.Key_Home: partial(go_to_end, self.store, -1),
+                _Key.Key_End: partial(go_to_end, self.store, 1),
                 _Key.Key_Minus: partial(self.change_size, -1),
+                # What a clicker's blank-screen button sends.
                 _Key.Key_Period: partial(switch_fit, self.store),
             }
             for key, action in keys.items():
@@ -153,6 +156,7 @@ class Presenter(QObject):
         for shortcut in self._shortcuts:
             shortcut.setEnabled(presenting)
         self._footer.setVisible(presenting)
+        window.settings.set_presenting(presenting)
         # The caption gets the whole width, and the steps join the other small controls.
         (self._footer_row if presenting else window.scene_bar.row).addWidget(window.scene_bar.steps)
         window.scene_bar.steps.setVisible(len(self.store.project.scenes) > 1)
@@ -169,9 +173,18 @@ class Presenter(QObject):
             ("A−", "Smaller", "Smaller type, markers and lines (−)", partial(self.change_size, -1)),
             ("A+", "Larger", "Larger type, markers and lines (+)", partial(self.change_size, 1)),
             ("Contrast", "Contrast", "For a washed-out projector (Shift+H)", self.switch_contrast),
-            ("Fit", "Hide or reveal the fit", "Hide or reveal the fit (H)", partial(switch_fit, self.store)),
         ):
             row.addWidget(having(small_button(text, name, tip, press), autoRaise=True))
+        fit = small_button(
+            "", "Hide or reveal the fit", "Hide or reveal the fit (H)", partial(switch_fit, self.store)
+        )
+        row.addWidget(having(fit, autoRaise=True))
+
+        def name_fit_button() -> None:
+            fit.setText("Reveal the fit" if self.store.document.display.hide_fit else "Hide the fit")
+
+        self.store.project_changed.connect(name_fit_button)
+        name_fit_button()
         hint = plain_label("  M moves points · A paints · Y your line · R residuals", muted=True)
         hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row.addWidget(hint, 1)

@@ -182,11 +182,15 @@ def test_a_separated_fit_has_no_score_and_is_never_best():
     assert "no probabilities" in result.note
 
 
-def test_learning_curve_ends_at_the_validation_score():
+def test_learning_curve_ends_at_the_held_out_error_rate():
     solver = LOGISTIC.solver(problem_of(*drawn(6, 300, 5, 3, strength=2)))
     curve = learning_curve(solver, Settings(0.1), Shuffled(3), 0)
     assert curve.sizes[-1] == 200
-    assert curve.held_out[-1] == pytest.approx(validate(solver, [Settings(0.1)], Shuffled(3)).scores[0])
+    errors = [
+        1 - solver.with_rows(held).metrics(solver.with_rows(training).solve(Settings(0.1)))["accuracy"]
+        for training, held in folds_of(solver.problem, Shuffled(3))
+    ]
+    assert curve.measure == "error rate" and curve.held_out[-1] == pytest.approx(np.mean(errors))
     assert curve.training[0] < curve.training[-1] < curve.held_out[-1] < curve.held_out[0]
     assert "in place of leave-one-out" in learning_curve(solver, Settings(1.0), LeaveOneOut(), 0).note
     assert learning_curve(solver, Settings(1.0), Forward(np.arange(300.0)), 0).sizes[-1] == 250

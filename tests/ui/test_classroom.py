@@ -1,15 +1,17 @@
 """Presenting, touching the data, and editing scenes, with real clicks and keys."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QToolButton
 
 from linexplorer.analysis.project_file import load_project
 from linexplorer.plots.layer_marks import layer_marks
-from linexplorer.plots.plot import Area, Curve, Handle, Labels, Squares
+from linexplorer.plots.plot import Area, Curve, Handle, Labels, Points, Squares
 from linexplorer.plots.theme import HIGH_CONTRAST
 from tests.ui.driving import LEFT, choose, click, control, drag_on_plot, layers, press, type_into
 
@@ -203,6 +205,9 @@ def test_presenting_strips_the_window_and_puts_it_back(explore):
     assert window.canvas.stage.setting.scale > scale > 1
     click(window, "Contrast")
     assert store.theme is HIGH_CONTRAST
+    assert not window.settings.isVisible()
+    window.commands["hide_penalty"].trigger()
+    store.history.setClean()
     slider = control(window, "lambda")
     slider.setFocus()
     for widget, key in (
@@ -245,7 +250,7 @@ def test_a_teacher_adds_captions_reorders_and_saves_scenes(explore, qtbot, tmp_p
         control(window, "scene list").model().moveRow(QModelIndex(), row, QModelIndex(), before)
         window.wait_until_idle()
         assert window.store.project.scenes[0].caption[:3] == first
-    window.findChild(QDialog, "scenes").close()
+    window.findChild(QDockWidget, "scenes").close()
     pick(window, "add_scene_with", "generate xor")
     window.activateWindow()
     qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
@@ -257,3 +262,108 @@ def test_a_teacher_adds_captions_reorders_and_saves_scenes(explore, qtbot, tmp_p
     assert [scene.caption[:6] for scene in saved.scenes] == ["Second", "", "<b>{n}"]
     press(window, "Shift+N")
     assert window.scene_bar.caption.text() == "Second"
+
+
+def test_enter_gives_the_keys_back_to_a_presentation(explore):
+    window = explore("lesson:ridge-and-lasso")
+    press(window, "F5")
+    for key, scene, box in (
+        (Qt.Key.Key_End, 6, "Seed"),
+        (Qt.Key.Key_Left, 5, "lambda value"),
+        (Qt.Key.Key_Home, 0, ""),
+    ):
+        QTest.keyClick(QApplication.focusWidget(), key)
+        window.wait_until_idle()
+        assert window.store.project.current == scene
+        if box:
+            type_into(window, box, "7")
+            assert QApplication.focusWidget() is window.pane
+
+
+def test_classroom_rows_wrap_in_a_narrow_window(explore):
+    window = explore("lesson:signed-distance")
+    window.store.go_to_scene(4)
+    window.wait_until_idle()
+    assert not window.settings.isVisible()
+    height = window.classroom.height()
+    window.classroom.setFixedWidth(420)
+    window.wait_until_idle()
+    bar = window.classroom
+    boxes = [
+        widget.rect().translated(widget.mapTo(bar, widget.rect().topLeft()))
+        for kind in (QLineEdit, QToolButton)
+        for widget in bar.findChildren(kind)
+        if widget.isVisible()
+    ]
+    assert bar.height() > height and all(bar.rect().contains(box) for box in boxes)
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_the_scene_editor_points_out_a_misspelling_and_leaves_the_windows_keys_alive(explore):
+    window = explore(POINTS, x="x", y="y")
+    press(window, "F6")
+    caption = control(window, "Caption")
+    QTest.keyClicks(caption, "{rmes}")
+    window.wait_until_idle()
+    assert "Did you mean {rmse}?" in control(window, "caption doubts").text()
+    assert control(window, "Insert a live number").itemText(1).startswith("Slope")
+    QTest.keyClick(caption, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert window.store.document.caption == caption.toPlainText() == ""
+    QTest.keyClick(caption, Qt.Key.Key_F5)
+    assert window.presenter.is_presenting and not caption.isVisible()
+    press(window, "Esc")
+    assert caption.isVisible()
+
+
+def test_drawing_again_holds_weight_space_still_and_hiding_the_fit_empties_it(explore):
+    window = explore("lesson:ridge-and-lasso")
+    window.store.go_to_scene(4)
+    window.wait_until_idle()
+    view, solutions = window.pane.beside.view, []
+    first = view.figure_shown
+    for _ in range(4):
+        solutions.insert(0, window.store.results.fit.linear.weights[0])
+        press(window, "D")
+        assert (view.figure_shown.x, view.figure_shown.y) == (first.x, first.y)
+    earlier = view.figure_shown.layers[-2]
+    assert np.column_stack([earlier.x, earlier.y]) == pytest.approx(np.array(solutions))
+    [floor] = (layer for layer in view.figure_shown.layers if getattr(layer, "label", "") == "Valley floor")
+    best = window.store.results.fit.linear.weights[0]
+    assert np.polyval(np.polyfit(floor.x, floor.y, 1), best[0]) == pytest.approx(best[1])
+    press(window, "H")
+    assert not any(isinstance(layer, Points) for layer in view.figure_shown.layers)
+    assert "are ? and ?" in window.scene_bar.caption.text()
+    window.store.go_to_scene(3)
+    press(window, "H")
+    assert not view.figure_shown.layers and "hidden" in view.figure_shown.message
+
+
+def test_generating_within_a_lesson_adds_a_scene_and_stepping_puts_the_brush_down(explore):
+    window = explore("lesson:always-plot")
+    before = window.store.project.scenes
+    pick(window, "generate", "blank classes")
+    assert len(window.store.project.scenes) == len(before) + 1 and window.tool.name == "PAINT"
+    press(window, "N")
+    assert window.tool.name == "PAN"
+    press(window, "Ctrl+Z")
+    assert window.store.project.scenes == before
+
+
+def test_a_model_or_a_term_keeps_its_colour_from_scene_to_scene(explore):
+    def colours():
+        window.wait_until_idle()
+        curves = window.pane.beside.view.figure_shown.layers
+        return {
+            layer.label.partition(",")[0]: layer.colour for layer in curves if getattr(layer, "label", "")
+        }
+
+    window = explore("lesson:growing-data")
+    window.store.go_to_scene(1)
+    first = colours()
+    window.store.go_to_scene(3)
+    assert colours() == first and len(set(first.values())) == 3
+    window = explore("lesson:ridge-and-lasso")
+    window.store.go_to_scene(3)
+    first = colours()
+    choose(window, "Penalty", "Ridge")
+    assert colours() == first and len(set(first.values())) == 10

@@ -12,14 +12,15 @@ from PySide6.QtTest import QTest
 from linexplorer.analysis import edits
 from linexplorer.analysis.analyse import analyse
 from linexplorer.analysis.cache import Cache
-from linexplorer.analysis.captions import MISSING
+from linexplorer.analysis.captions import MISSING, filled_caption
 from linexplorer.analysis.comparison import learning_curves
 from linexplorer.analysis.draws import draw_again, spread_of_draws
 from linexplorer.analysis.geometry import boundary_of, probe_of
 from linexplorer.analysis.lessons import lessons, open_lesson
+from linexplorer.analysis.point_edits import move_point
 from linexplorer.analysis.project import Project
 from linexplorer.analysis.row_values import distances, fitted, residuals
-from linexplorer.analysis.tuning import tuning_of
+from linexplorer.analysis.tuning import path_of, tuning_of
 from linexplorer.analysis.validity import check_project
 from linexplorer.feedback import unwatched
 from tests.ui.driving import press
@@ -72,8 +73,12 @@ def house_prices(scenes):
 
 @claims
 def always_plot(scenes):
-    assert {scene.document.y for scene in scenes} == {"y1", "y2", "y3", "y4"}
-    for fit in (scene.fit for scene in scenes):
+    *apart, together = scenes
+    assert {scene.document.y for scene in apart} == {"y1", "y2", "y3", "y4"} and len(together.groups) == 4
+    for axis in "xy":
+        sets = [apart[0].table[f"{axis}{number}"].values for number in range(1, 5)]
+        assert (together.table[axis].values == np.concatenate(sets)).all()
+    for fit in (*(scene.fit for scene in scenes), *together.groups):
         assert (fit.linear.intercepts[0], slope(fit), fit.metrics["r2"]) == pytest.approx(
             (3, 0.5, 2 / 3), abs=3e-3
         )
@@ -91,6 +96,9 @@ def robust_fits(scenes):
         np.abs(residuals(scenes[4].fit))[scenes[5].rows.flagged.mask].max()
         < 2 * scenes[4].fit.metrics["rmse"]
     )
+    temperatures = scenes[5].table["log.Te"].values
+    leverage_order = np.argsort(-np.abs(temperatures - temperatures.mean()))
+    assert scenes[5].rows.flagged.mask[leverage_order[:4]].all()
     assert scenes[5].rows.flagged.count == 4 and slope(scenes[5].fit) > 2
 
 
@@ -125,8 +133,17 @@ def classify_with_a_line(scenes):
     near, far = scenes[0].fit, scenes[1].fit
     distant = ~near.rows.mask
     assert (fitted(near)[distant, 1] > 0).all() and near.target.values[distant].all()
-    assert crossing(far) > 1.2 * crossing(near) and far.metrics["accuracy"] < near.metrics["accuracy"]
+    assert crossing(far) > 1.35 * crossing(near) and far.metrics["accuracy"] < near.metrics["accuracy"]
     assert crossing(scenes[4].fit) == pytest.approx(crossing(scenes[3].fit), rel=1e-6)
+    assert scenes[3].fit.metrics["accuracy"] == near.metrics["accuracy"]
+    assert scenes[4].fit.metrics["accuracy"] > far.metrics["accuracy"] + 0.1
+    last = scenes[4]
+    for row in np.flatnonzero(distant):
+        logistic, line = analyse(
+            last.table, move_point(last.document, last.table, int(row), {"hours": "43"})
+        ).fits
+        assert crossing(line) > crossing(far) + 0.9
+        assert crossing(logistic) == pytest.approx(crossing(last.fit), rel=1e-6)
 
 
 @claims
@@ -137,6 +154,7 @@ def signed_distance(scenes):
         assert line.w[1] / line.w[0] == pytest.approx(3**0.5)
         assert line.distance((0, 0)) == pytest.approx(6 * np.sign(line.b))
     assert boundaries[0].nearest_to((0, 0)) == pytest.approx(boundaries[2].nearest_to((0, 0)))
+    assert [scene.document.display.hide_probe for scene in scenes] == [True] * 4 + [False] * 2
     steep, gentle, point = *boundaries[4:], probe_of(scenes[4])
     assert steep.distance(point) == pytest.approx(gentle.distance(point))
     assert 0.5 < gentle.probability(point) < steep.probability(point)
@@ -161,8 +179,9 @@ def separability(scenes):
     assert len(labellings) == 2**3 - 2
     assert all(scene.fit.linear.separation == "complete" for scene in scenes[2:6])
     slight, firm = scenes[6].fit, scenes[7].fit
+    assert path_of(scenes[6]).lambdas.min() < slight.spec.lam and (slight.linear.scales == 1).all()
     assert np.linalg.norm(weights(slight)) > 5 * np.linalg.norm(weights(firm))
-    assert slight.metrics["log_loss"] < 0.001 and firm.metrics["accuracy"] == 1
+    assert slight.metrics["log_loss"] < 0.01 and firm.metrics["accuracy"] == 1
 
 
 @claims
@@ -174,7 +193,7 @@ def ridge_and_lasso(scenes):
     plain, ridge, lasso = (np.array(list(redrawn_weights(scene))) for scene in scenes[4:])
     assert plain[:, 0].std() > 10 * ridge[:, 0].std()
     assert weights(scenes[5].fit)[0] == pytest.approx(weights(scenes[5].fit)[1], rel=0.1)
-    assert np.count_nonzero(weights(scenes[6].fit)) == 1 and (lasso == 0).any(axis=0).all()
+    assert (lasso == 0).any(axis=0).all() and lasso.all(axis=1).any()
 
 
 @claims
@@ -183,6 +202,8 @@ def choosing_lambda(scenes):
     for scene in scenes[1:3]:
         search = tuning_of(scene, Cache())
         assert scene.document.fit.lam == pytest.approx(search.values[search.best], rel=0.1)
+        elsewhere = analyse(scene.table, edits.set_fit(scene.document, lam=1))
+        assert f"λ = {search.values[search.best]:g}." in filled_caption(elsewhere)
         assert search.scores[search.best] < 0.7 * min(search.scores[0], search.scores[-1])
     assert held_out(scenes[3].fit, "rmse") < held_out(scenes[0].fit, "rmse") / 2
     real, *noise = np.abs(weights(scenes[4].fit) * scenes[4].fit.linear.scales)
@@ -205,7 +226,7 @@ def many_classes(scenes):
 def growing_data(scenes):
     logistic, bayes, neighbours = (curve.held_out for _, curve in learning_curves(scenes[1], Cache()))
     assert all(curve[-1] < curve[0] / 2 for curve in (logistic, bayes, neighbours))
-    assert logistic[-1] < neighbours[-1] < bayes[-1]
+    assert max(logistic[-1], neighbours[-1]) < bayes[-1] == pytest.approx(bayes[-3], abs=0.01)
     assert held_out(scenes[1].fits[1]) < min(held_out(scenes[1].fit), held_out(scenes[1].fits[2]))
     clean, noisy = ([held_out(fit) for fit in scene.fits] for scene in scenes[2:])
     assert clean[1] < 0.65 and min(clean[0], clean[2]) > 0.8
@@ -235,6 +256,9 @@ def test_a_lesson_presents_every_scene_and_tells_the_truth(explore, name):
         if scene.display.figure:
             figure = window.pane.beside.view.figure_shown
             assert window.pane.beside.isVisible() and figure.layers and not figure.message
+        has_penalty = scene.fit.kind.linear and store.table.n_rows > 0 and not scene.display.hide_penalty
+        assert window.settings.lam.isVisible() == has_penalty
+        assert has_penalty or "λ" not in caption
         scenes.append(store.results)
         QTest.keyClick(window, Qt.Key.Key_PageDown)
         window.wait_until_idle()

@@ -187,7 +187,8 @@ class Canvas(pg.PlotWidget):
             self._gesture.move(x, y)
             if self._gesture and self._gesture.dragged:
                 self._set_hover(None)
-                self.viewport().update()
+                if isinstance(self._gesture, Enclosure):
+                    self.viewport().update()
             return
         handle = self.stage.handle_at(x, y)
         self._set_hover(None if handle else self.stage.point_at(x, y))

@@ -16,12 +16,18 @@ from linexplorer.analysis.sources import open_source
 from linexplorer.analysis.your_line import can_guess, guess_of
 from linexplorer.feedback import Progress
 from linexplorer.ui.canvas.gestures import Tool
+from linexplorer.ui.classroom_actions import (
+    can_step,
+    draw_again,
+    go_to_end,
+    on_scene_change,
+    remove_your_line,
+    step_scene,
+    switch_fit,
+)
 from linexplorer.ui.commands.command import Command
 from linexplorer.ui.commands.viewing import tool_command
 from linexplorer.ui.dialogs.paths import ask_open_path
-from linexplorer.ui.panels.classroom_bar import draw_again
-from linexplorer.ui.panels.line_row import remove_your_line, switch_fit
-from linexplorer.ui.panels.scene_bar import can_step, step_scene
 from linexplorer.ui.panels.show_form import RESIDUALS, figure_choices
 from linexplorer.ui.widgets.text import menu_text
 
@@ -57,6 +63,36 @@ def _made_up(take: Callable[[Maker, Callable[[], None]], None], window: "MainWin
     yield Command("blank line", "A blank canvas for a line", run=partial(paint, False))
 
 
+def _add_scene_of(window: "MainWindow", make: Maker, then: Callable[[], None] = lambda: None) -> None:
+    store = window.store
+
+    def add(source: Project) -> None:
+        store.change_project("Add Scene", scenes.add_scene(store.project, source))
+        then()
+
+    store.run_task("Opening", make, add)
+
+
+def _switch(
+    window: "MainWindow",
+    field: str,
+    text: str,
+    menu: str,
+    group: int,
+    enabled: Callable[[], bool] | None = None,
+) -> Command:
+    """For one of the display's fields that is true or false."""
+    store = window.store
+
+    def is_on() -> bool:
+        return bool(getattr(store.document.display, field))
+
+    def flip() -> None:
+        store.edit(text.replace("&", ""), partial(edits.set_display, **{field: not is_on()}))
+
+    return Command(field, text, menu, group, flip, enabled=enabled, checked=is_on)
+
+
 def _handling(window: "MainWindow") -> Iterator[Command]:
     store, manipulation = window.store, window.pane.manipulation
 
@@ -68,6 +104,17 @@ def _handling(window: "MainWindow") -> Iterator[Command]:
 
         store.edit("Clear Earlier Draws", forget_draws)
 
+    def take(make: Maker, then: Callable[[], None]) -> None:
+        if len(store.project.scenes) > 1:
+            _add_scene_of(window, make, then)
+        else:
+            window.session.load(make, opened=then)
+
+    def put_tool_down() -> None:
+        if window.tool in (Tool.MOVE, Tool.PAINT):
+            window.set_tool(Tool.PAN)
+
+    on_scene_change(store, put_tool_down)
     yield tool_command(window, Tool.MOVE, "Mo&ve", "M", "cursor-move", "Drag a point; right-click removes it")
     yield tool_command(window, Tool.PAINT, "Paint", "A", "brush", "Click or drag to add points")
     yield Command(
@@ -84,7 +131,7 @@ def _handling(window: "MainWindow") -> Iterator[Command]:
         "&Generate",
         "Data",
         80,
-        items=lambda: _made_up(lambda make, then: window.session.load(make, opened=then), window),
+        items=lambda: _made_up(take, window),
     )
     yield Command(
         "draw_again",
@@ -130,6 +177,12 @@ def _showing(window: "MainWindow") -> Iterator[Command]:
             checked=lambda: store.document.display.figure == name,
         )
 
+    def figures() -> Iterator[Command]:
+        choices = dict(figure_choices(store.document, store.results))
+        yield from (figure(*choice) for choice in choices.items())
+        if "weight-space" not in choices:
+            yield Command("beside weight-space", "Weight space (needs two weights)", enabled=lambda: False)
+
     yield Command(
         "hide_fit",
         "&Hide the Fit",
@@ -168,12 +221,23 @@ def _showing(window: "MainWindow") -> Iterator[Command]:
         enabled=lambda: has_plane(store.document, store.table),
         checked=lambda: store.document.display.geometry,
     )
+    yield _switch(
+        window, "hide_probe", "Hide the Geometry's Point", "View", 30, lambda: store.document.display.geometry
+    )
+    yield _switch(
+        window,
+        "rings",
+        "Ring the Mistakes",
+        "View",
+        30,
+        lambda: store.document.class_ not in ("", store.document.y),
+    )
     yield Command(
         "beside",
         "Be&side the Plot",
         "View",
         30,
-        items=lambda: (figure(*choice) for choice in figure_choices(store.document, store.results)),
+        items=figures,
     )
 
 
@@ -220,20 +284,16 @@ def _presenting(window: "MainWindow") -> Iterator[Command]:
     )
     yield Command("present_larger", "&Larger", look, 0, partial(presenter.change_size, 1))
     yield Command("present_smaller", "&Smaller", look, 0, partial(presenter.change_size, -1))
+    yield _switch(window, "hide_penalty", "Hide the &Penalty in This Scene", look, 0)
 
 
 def _scenes(window: "MainWindow") -> Iterator[Command]:
     store = window.store
 
-    def add_scene(source: Project | None = None) -> None:
-        store.change_project("Add Scene", scenes.add_scene(store.project, source))
+    add_scene_of = partial(_add_scene_of, window)
 
-    def add_scene_of(make: Maker, then: Callable[[], None] = lambda: None) -> None:
-        def add(source: Project) -> None:
-            add_scene(source)
-            then()
-
-        store.run_task("Opening", make, add)
+    def add_scene() -> None:
+        store.change_project("Add Scene", scenes.add_scene(store.project))
 
     def add_file() -> None:
         if path := ask_open_path(window, "Add a Scene from a File", "All files (*)"):
@@ -252,7 +312,7 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
     def edit_scenes() -> None:
         from linexplorer.ui.dialogs.scenes import edit_scenes
 
-        edit_scenes(store, window)
+        edit_scenes(window)
 
     def bundled() -> Iterator[Command]:
         for number, (name, title) in enumerate(lessons().items(), 1):
@@ -273,6 +333,15 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
             [key],
             enabled=partial(can_step, store, by),
         )
+    for name, text, towards in (("first", "&First", -1), ("last", "Las&t", 1)):
+        yield Command(
+            f"{name}_scene",
+            f"{text} Scene",
+            "Lessons",
+            10,
+            partial(go_to_end, store, towards),
+            enabled=partial(can_step, store, towards),
+        )
     yield Command(
         "add_scene",
         "&Add Scene",
@@ -283,4 +352,4 @@ def _scenes(window: "MainWindow") -> Iterator[Command]:
         tip="A copy of this scene, after it",
     )
     yield Command("add_scene_with", "Add Scene with Other &Data", "Lessons", 20, items=other_data)
-    yield Command("edit_scenes", "&Edit Scenes and Captions…", "Lessons", 20, edit_scenes, ["F6"])
+    yield Command("edit_scenes", "&Edit Scenes and Captions", "Lessons", 20, edit_scenes, ["F6"])

@@ -1,25 +1,27 @@
-"""The editor of a project's scenes. It stays open beside the window, and every change shows there at once."""
+"""The editor of a project's scenes. It is docked beside the plot, where every change shows at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec import structs
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QDialog,
+    QDockWidget,
+    QGridLayout,
     QHBoxLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
     QPushButton,
     QVBoxLayout,
-    QWidget,
 )
 
 from linexplorer.analysis import scenes
-from linexplorer.analysis.captions import LiveNumber, live_numbers
+from linexplorer.analysis.captions import LiveNumber, live_numbers, misspellings
 from linexplorer.analysis.document import Document
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
@@ -27,18 +29,25 @@ from linexplorer.ui.widgets.live import LiveWidget
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
 
+if TYPE_CHECKING:
+    from linexplorer.ui.window import MainWindow
+
 _MOST_OFFERED = 300
 
 
-def edit_scenes(store: Store, window: QWidget) -> None:
-    dialog = window.findChild(QDialog, "scenes")
-    if dialog is None:
-        dialog = having(QDialog(window), objectName="scenes", windowTitle="Scenes")
-        QVBoxLayout(dialog).addWidget(editor := SceneEditor(store))
-        editor.close_button.clicked.connect(dialog.close)
-        dialog.resize(520, 460)
-    dialog.show()
-    dialog.activateWindow()
+def edit_scenes(window: "MainWindow") -> None:
+    """It shares the place of the results, so that the plot loses no room."""
+    dock = window.findChild(QDockWidget, "scenes")
+    if dock is None:
+        dock = having(QDockWidget("Scenes", window), objectName="scenes")
+        dock.setWidget(SceneEditor(window.store))
+        area = Qt.DockWidgetArea.RightDockWidgetArea
+        window.addDockWidget(area, dock)
+        if not window.docks[area].isHidden() and not window.docks[area].isFloating():
+            window.tabifyDockWidget(window.docks[area], dock)
+    dock.show()
+    dock.raise_()
+    dock.widget().setFocus()
 
 
 class SceneEditor(LiveWidget):
@@ -55,10 +64,10 @@ class SceneEditor(LiveWidget):
             "What this scene shows. A name in braces, such as {rmse}, is filled in from the fit."
         )
         self._numbers = having(Chooser("Insert a live number"), placeholderText="Insert a live number…")
-        self.close_button = having(QPushButton("Close"), autoDefault=False, accessibleName="Close")
+        self._doubts = having(plain_label(wrap=True), objectName="caption doubts", visible=False)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        heading, middle, buttons, foot = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        layout.setContentsMargins(6, 6, 6, 6)
+        heading, buttons = QHBoxLayout(), QGridLayout()
         heading.addWidget(plain_label("Title"))
         heading.addWidget(self._title)
         self._buttons: dict[str, QPushButton] = {}
@@ -68,23 +77,23 @@ class SceneEditor(LiveWidget):
             "Move up": lambda: self._move(store.project.current - 1),
             "Move down": lambda: self._move(store.project.current + 1),
         }
-        for text, action in actions.items():
+        for place, (text, action) in enumerate(actions.items()):
             self._buttons[text] = button = having(
                 QPushButton(text), objectName=text, accessibleName=text, autoDefault=False
             )
             button.clicked.connect(action)
-            buttons.addWidget(button)
+            buttons.addWidget(button, place % 2, place // 2)
         self._buttons["Add"].setToolTip("A copy of this scene. Change it in the window.")
-        buttons.addStretch()
-        middle.addWidget(self._list, 1)
-        middle.addLayout(buttons)
-        foot.addWidget(self._numbers, 1)
-        foot.addWidget(self.close_button)
         layout.addLayout(heading)
-        layout.addLayout(middle, 3)
+        layout.addWidget(self._list, 1)
+        layout.addLayout(buttons)
         layout.addWidget(plain_label("Caption"))
-        layout.addWidget(self._caption, 2)
-        layout.addLayout(foot)
+        layout.addWidget(self._caption, 1)
+        layout.addWidget(self._doubts)
+        layout.addWidget(self._numbers)
+        for box in (self._list, self._caption):
+            box.setMinimumHeight(2 * self.fontMetrics().height())
+        self._caption.installEventFilter(self)
         self._title.textEdited.connect(
             lambda text: store.change_project("Change Title", replace(store.project, title=text), "title")
         )
@@ -95,7 +104,15 @@ class SceneEditor(LiveWidget):
         self._names: dict[str, str] = {}
         store.project_changed.connect(self._show_project)
         self._show_project()
-        self._caption.setFocus()
+        self.setFocusProxy(self._caption)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """What is typed is in the project's history at once, so Undo and Redo are left to that."""
+        return (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and any(map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
+        )
 
     def refresh(self) -> None:
         results = self.store.results
@@ -105,6 +122,8 @@ class SceneEditor(LiveWidget):
         offered = list(numbers.items())[:_MOST_OFFERED]
         self._names = {f"{number.title}  ({number.text[:40]})": name for name, number in offered}
         self._numbers.show_choice([(name, title) for title, name in self._names.items()], "")
+        doubts = misspellings(self.store.document.caption, list(numbers))
+        having(self._doubts, text=doubts, visible=bool(doubts))
 
     def _insert(self, title: str) -> None:
         self._numbers.setCurrentIndex(-1)

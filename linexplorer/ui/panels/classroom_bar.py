@@ -18,6 +18,7 @@ from linexplorer.analysis.document import (
 from linexplorer.analysis.geometry import boundary_of
 from linexplorer.analysis.your_line import guess_of
 from linexplorer.feedback import UserError
+from linexplorer.ui.classroom_actions import draw_again
 from linexplorer.ui.manipulation import Manipulation
 from linexplorer.ui.panels.line_row import LineRow
 from linexplorer.ui.store import Store
@@ -25,12 +26,6 @@ from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.control_row import ControlRow, small_button
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label
-
-
-def draw_again(store: Store) -> None:
-    from linexplorer.analysis import draws
-
-    store.change_project("Draw Again", draws.draw_again(store.project))
 
 
 class ClassroomBar(QWidget):
@@ -70,6 +65,7 @@ class ClassroomBar(QWidget):
                 self._layout.addWidget(self._rows[place])
             if applies:
                 self._rows[place].refresh()
+                self._rows[place].arrange()
             if place in self._rows:
                 self._rows[place].setVisible(bool(applies))
 
@@ -85,9 +81,7 @@ class _BrushRow(ControlRow):
         )
         self._chooser.chosen.connect(self.manipulation.choose_brush)
         self._group = self.add("Paint class", self._chooser)
-        self.row.addWidget(
-            plain_label("Click or drag to add points. Right-click removes one.", muted=True), 1
-        )
+        self.add("", plain_label("Click or drag to add points. Right-click removes one.", muted=True))
 
     def refresh(self) -> None:
         classes = self.manipulation.classes()
@@ -125,9 +119,8 @@ class _RecipeRow(ControlRow):
             )
             box.valueChanged.connect(partial(self._change, field, label))
             self._boxes[field] = box, self.add(label, box)
-        self.row.addStretch(1)
         tip = "New rows from the next seed. The earlier fits stay, faintly. (D)"
-        self.row.addWidget(small_button("Draw again", "Draw again", tip, partial(draw_again, self.store)))
+        self.add_at_end(small_button("Draw again", "Draw again", tip, partial(draw_again, self.store)))
 
     def refresh(self) -> None:
         recipe = self.store.document.recipe

@@ -4,34 +4,21 @@ import math
 import re
 from functools import partial
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QLineEdit,
 )
 
-from linexplorer.analysis import edits
 from linexplorer.analysis.document import (
     Document,
 )
 from linexplorer.analysis.geometry import boundary_of, probe_of, set_probe
 from linexplorer.analysis.your_line import guess_of, set_guess
 from linexplorer.feedback import UserError
-from linexplorer.ui.store import Store
+from linexplorer.ui.classroom_actions import remove_your_line, switch_fit
 from linexplorer.ui.widgets.control_row import ControlRow, small_button
 from linexplorer.ui.widgets.number_slider import typed_number
 from linexplorer.ui.widgets.properties import having
-
-
-def switch_fit(store: Store) -> None:
-    hidden = store.document.display.hide_fit
-    store.edit(f"{'Reveal' if hidden else 'Hide'} the Fit", partial(edits.set_display, hide_fit=not hidden))
-
-
-def remove_your_line(store: Store) -> None:
-    store.edit(
-        "Remove Your Line", lambda document: edits.set_display(replace(document, guess=None), hide_fit=False)
-    )
 
 
 class LineRow(ControlRow):
@@ -50,19 +37,18 @@ class LineRow(ControlRow):
             "w", w1, w2, small_button(" ± ", "Flip w", "Flip the signs of w.", partial(self._flip, 1, -1))
         )
         self._probe = self.add("Point", x, y)
-        self.row.addStretch(1)
         self._reveal = small_button("", "Reveal", "Show or hide the fit. (H)", partial(switch_fit, store))
         self._remove = small_button(
             "Remove", "Remove your line", "Back to the fit alone.", partial(remove_your_line, store)
         )
-        self.row.addWidget(self._reveal)
-        self.row.addWidget(self._remove)
+        self.add_at_end(self._reveal, self._remove)
 
     def refresh(self) -> None:
         document, results = self.store.document, self.store.results
         is_yours = guess_of(document, self.store.table) is not None
         values = dict(enumerate(self._coefficients()))
-        has_probe = document.display.geometry and boundary_of(results) is not None
+        display = document.display
+        has_probe = display.geometry and not display.hide_probe and boundary_of(results) is not None
         values |= enumerate(probe_of(results), 3) if has_probe else ()
         for place, box in enumerate(self._boxes):
             box.setVisible(place in values)

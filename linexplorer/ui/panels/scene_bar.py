@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from linexplorer.ui.classroom_actions import can_step, step_scene
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.control_row import small_button
 from linexplorer.ui.widgets.properties import having
@@ -11,15 +12,6 @@ from linexplorer.ui.widgets.text import plain_label
 
 _MOST_LINES = 8
 _MOST_LETTERS = 2_000
-
-
-def can_step(store: Store, by: int) -> bool:
-    return 0 <= store.project.current + by < len(store.project.scenes)
-
-
-def step_scene(store: Store, by: int) -> None:
-    if can_step(store, by):
-        store.go_to_scene(store.project.current + by)
 
 
 class SceneBar(QWidget):

@@ -22,7 +22,7 @@ _LEAST_WIDTH = 400
 class SettingsBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.store = store
+        self.store, self._presenting = store, False
         self.penalty = Chooser("Penalty")
         self.penalty.setToolTip(
             "Ridge shrinks the weights; lasso also sets some to exactly 0; elastic net mixes the two."
@@ -78,6 +78,10 @@ class SettingsBar(QWidget):
         store.results_changed.connect(self._refresh)
         self._refresh()
 
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self._refresh()
+
     def _refresh(self) -> None:
         document, results = self.store.document, self.store.results
         spec, fit = document.fit, results.fit
@@ -89,12 +93,14 @@ class SettingsBar(QWidget):
         over = slider_search(document)
         if over and self.best.text() != (text := f"Best {OVER_TITLES[over]}"):
             having(self.best, text=text, accessibleName=text)
+        put_away = self._presenting and document.display.hide_penalty
+        has_penalty = spec.kind.linear and not put_away
         shown = {
-            self.penalty: spec.kind.linear,
-            self.lam: spec.kind.linear,
-            self.mix: spec.kind.linear and spec.penalty == "elastic",
+            self.penalty: has_penalty,
+            self.lam: has_penalty,
+            self.mix: has_penalty and spec.penalty == "elastic",
             self.k: "k" in readers,
-            self.best: over is not None,
+            self.best: over is not None and (over == "k" or not put_away),
             self.tau: "tau" in readers,
             self.threshold: has_threshold(self.store)
             and (spec.threshold != 0.5 or self.threshold.slider.hasFocus()),
@@ -102,6 +108,7 @@ class SettingsBar(QWidget):
         }
         for widget, applies in shown.items():
             widget.setVisible(applies)
+        self._show_if(any(shown.values()))
         self.penalty.show_choice(tuple(PENALTY_TITLES.items()), spec.penalty)
         if results.lambda_range:
             self.lam.set_travel(
@@ -125,6 +132,15 @@ class SettingsBar(QWidget):
         self.k.show_value(readers.get("k", spec).k)
         self.tau.show_value(readers.get("tau", spec).tau)
         self.shared.setChecked(readers.get("shared_variance", spec).shared_variance)
+
+    def _show_if(self, has_controls: bool) -> None:
+        is_needed = has_controls and self.store.table.n_rows > 0
+        # A blank canvas keeps the room, or it would shrink under the first stroke of paint.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(has_controls and self.store.document.guess is None)
+        self.setSizePolicy(policy)
+        if self.parentWidget() or not is_needed:  # without a parent it would show as a window
+            self.setVisible(is_needed)
 
 
 def has_threshold(store: Store) -> bool:

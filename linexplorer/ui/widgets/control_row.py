@@ -1,4 +1,4 @@
-"""A row of labelled controls under the plot, which grows with the type when presenting."""
+"""A row of labelled controls under the plot, which wraps, and grows with the type when presenting."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.properties import having
 from linexplorer.ui.widgets.text import plain_label, tooltip
+
+_MARGIN, _LEADING = 8, 4
 
 
 def small_button(text: str, name: str, tip: str, press: Callable[[], object]) -> QToolButton:
@@ -32,8 +34,8 @@ class ControlRow(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self.row = having(QHBoxLayout(self), spacing=6)
-        self.row.setContentsMargins(8, 4, 8, 0)
+        self._groups: list[QWidget] = []
+        self._end: QWidget | None = None
         self.build()
 
     def build(self) -> None:
@@ -42,18 +44,38 @@ class ControlRow(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
         if event.type() == QEvent.Type.FontChange:
-            self.row.setSpacing(self.fontMetrics().height() // 3)
             self.refresh()
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.arrange()
+        return handled
+
+    def arrange(self) -> None:
+        """Like words in a paragraph. Qt has no layout that wraps."""
+        sizes = {group: group.sizeHint() for group in self._groups if not group.isHidden()}
+        line = max((size.height() for size in sizes.values()), default=0)
+        x, y, right = _MARGIN, _LEADING, self.width() - _MARGIN
+        for group, size in sizes.items():
+            if x > _MARGIN and x + size.width() > right:
+                x, y = _MARGIN, y + line + _LEADING
+            if group is self._end:
+                x = max(x, right - size.width())
+            group.setGeometry(x, y, size.width(), line)
+            x += size.width() + self.fontMetrics().height() // 2
+        self.setFixedHeight(y + line)
+
+    def add_at_end(self, *widgets: QWidget) -> None:
+        """The last controls, which keep to the right."""
+        self._end = self.add("", *widgets)
 
     def add(self, label: str, *widgets: QWidget) -> QWidget:
         """Controls that show and hide together, after their label."""
-        group = QWidget()
+        group = QWidget(self)
         layout = having(QHBoxLayout(group), spacing=4)
-        layout.setContentsMargins(0, 0, 4, 0)
+        layout.setContentsMargins(0, 0, 0, 0)
         for widget in (*([plain_label(label)] if label else []), *widgets):
             layout.addWidget(widget)
-        self.row.addWidget(group)
+        self._groups.append(group)
         return group
