@@ -40,7 +40,7 @@ def geometry_layers(boundary: Boundary, results: Results, frame: Frame, positive
     yield Labels(
         nearest[:1] / 2, nearest[1:] / 2, (distance_words,), anchor="left" if nearest[0] <= 0 else "right"
     )
-    yield from _arrows(boundary, nearest, sizes)
+    yield from _arrows(boundary, nearest, sizes, with_w=results.document.display.equal_scales)
 
 
 def measured_points(results: Results) -> list[Point]:
@@ -56,12 +56,12 @@ def _probe(boundary: Boundary, probe: Point) -> Iterator[Layer]:
     yield Labels(np.array(probe[:1]), np.array(probe[1:]), (words,))
 
 
-def _arrows(boundary: Boundary, nearest: Floats, sizes: Floats) -> Iterator[Layer]:
+def _arrows(boundary: Boundary, nearest: Floats, sizes: Floats, with_w: bool) -> Iterator[Layer]:
     """The unit normal and, a little along the boundary, w itself: each where it is of a size to be seen."""
     normal = boundary.normal
     share = math.hypot(*normal / sizes)
     is_unit = _SHORTEST_ARROW <= share <= _LONGEST_ARROW
-    if is_unit and _SHORTEST_ARROW <= share * boundary.length <= _LONGEST_ARROW:
+    if with_w and is_unit and _SHORTEST_ARROW <= share * boundary.length <= _LONGEST_ARROW:
         along = np.array([-normal[1], normal[0]]) * 0.17 * sizes.min()
         # On the side away from the distance's label.
         start = nearest + (along if (along[0] > 0) == (nearest[0] > 0) else -along)

@@ -16,6 +16,8 @@ from linexplorer.plots.typesetting import elided, wrapped
 _TICK_GAP = 6.0
 _LOW = 260.0
 """A plot lower than this has its title and notes on one line."""
+_NARROW = 300.0
+"""Beside a plot narrower than this, a legend's names would be cut short."""
 
 
 class Margins(NamedTuple):
@@ -65,7 +67,9 @@ def lay_out(plot: Plot, view: View | None, rect: Rect, look: Look, placing: Plac
     right = inner.right - (0 if placing.in_grid or bare else 6 * look.scale)
 
     entries = legend_entries(plot.layers) if placing.legend else []
-    legend = legend_in_rows(entries, right - inner.left, 1 if low else 3 if look.scale > 1 else 2, look)
+    is_narrow = inner.width < _NARROW * look.scale
+    rows = 3 if is_narrow else 1 if low else 3 if look.scale > 1 else 2
+    legend = legend_in_rows(entries, right - inner.left, rows, look)
     beside = legend is None
     if legend is None:
         legend = legend_in_columns(entries, inner.width * (0.42 if low else 0.36), inner.bottom - top, look)

@@ -88,7 +88,9 @@ def _switch(
         return bool(getattr(store.document.display, field))
 
     def flip() -> None:
-        store.edit(text.replace("&", ""), partial(edits.set_display, **{field: not is_on()}))
+        store.edit(
+            text.replace("&", ""), lambda document: edits.set_display(document, **{field: not is_on()})
+        )
 
     return Command(field, text, menu, group, flip, enabled=enabled, checked=is_on)
 
