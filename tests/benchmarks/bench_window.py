@@ -1,6 +1,7 @@
 """Every feature through the real window, with its repaints."""
 
 import math
+import random
 import statistics
 import time
 from functools import partial
@@ -11,14 +12,16 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from linexplorer.analysis import edits
+import linexplorer
+from linexplorer.analysis import edits, table_edits
+from linexplorer.data.rowset import RowSet
 from linexplorer.plots.plot import Points
 from linexplorer.ui.canvas.gestures import Tool
 from linexplorer.ui.panels.tabs import TABS
 from tests.benchmarks.bench_canvas import peer_times
 from tests.benchmarks.inputs import KINDS, predictors_of, table
-from tests.benchmarks.timing import Timing, peak_memory
-from tests.benchmarks.watching import FRAME, drag_lambda, dragged, opened, spin, until_idle
+from tests.benchmarks.timing import Timing, megabytes, peak_memory
+from tests.benchmarks.watching import FRAME, drag_lambda, dragged, opened, spin, until_idle, watched
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 STALL = 0.1
@@ -210,3 +213,56 @@ def bench_cancel():
                 worst = max(worst, time.perf_counter() - start)
                 until_idle(window, store.history.undo)
             yield Timing(f"Cancel {name}, 1M × 20, the worst of three", worst, target_seconds=0.2)
+
+
+def bench_from_python():
+    """`explore` on a DataFrame, until the fit is drawn."""
+    with opened():
+        for name, options in {
+            "least squares": {"y": "y"},
+            "lasso by cross-validation": {"y": "y", "penalty": "l1", "lam": "cv"},
+            "logistic": {"y": "label"},
+        }.items():
+            seconds = {}
+            for rows in (1_000, 100_000, 1_000_000, 10_000_000)[: 4 if name == "least squares" else 3]:
+                frame = table(rows)
+                with watched() as watch:
+                    window = linexplorer.explore(frame, x=predictors_of(frame), **options)
+                    window.wait_until_idle()
+                window.close()
+                seconds[rows] = watch.seconds
+            note = "; ".join(f"{rows:,} rows: {value:.2f} s" for rows, value in seconds.items())
+            yield Timing(f"explore, {name}, 1M × 8", seconds[1_000_000], note=note)
+
+
+def bench_an_hour_of_edits():
+    """One edit for each second of an hour, on 100,000 rows."""
+    frame, pick, memory = table(100_000), random.Random(0), []
+    with opened(frame, x="x0", y="y") as window:
+        store = window.store
+        changes = (
+            lambda document: edits.set_x(document, store.table, f"x{pick.randrange(8)}"),
+            lambda document: edits.set_extra(document, pick.sample(predictors_of(frame), 3)),
+            lambda document: edits.set_fit(
+                document, lam=10 ** pick.uniform(0, 5), penalty=pick.choice(["l1", "l2"])
+            ),
+            lambda document: edits.flag(document, RowSet.of(pick.sample(range(len(frame)), 5))),
+            lambda document: edits.set_filter(document, expression=f"x7 > {pick.uniform(-3, 0)}"),
+            lambda document: edits.set_class(document, store.table, pick.choice(["", "", "label"])),
+            lambda document: table_edits.set_cells(
+                document, store.table, pick.randrange(50), {"y": str(pick.random())}
+            ),
+        )
+        with watched() as watch:
+            for count in range(1, 3601):
+                store.history.undo() if count % 10 == 0 else store.edit("Edit", pick.choice(changes))
+                if count % 40 == 0:
+                    window.open_tab(pick.choice(list(TABS)))
+                window.wait_until_idle()
+                memory.append(megabytes("VmRSS"))
+    medians = ", ".join(
+        f"{statistics.median(memory[start : start + 600]):.0f}" for start in range(0, 3600, 600)
+    )
+    yield Timing(
+        "3,600 edits, each", watch.seconds / 3600, note=f"median MB in each sixth: {medians}; {watch.note}"
+    )

@@ -1,5 +1,6 @@
 """What the benchmarks share. Each `bench_*.py` has functions named `bench_*` that yield `Timing`s."""
 
+import math
 import statistics
 import time
 from dataclasses import dataclass
@@ -29,9 +30,11 @@ def median_time(work, repeats=5):
     return statistics.median(times)
 
 
-def peak_memory():
-    """Of this process so far, in words. Only Linux is asked."""
+def megabytes(figure):
+    """A figure of this process from Linux's /proc, such as VmRSS; NaN on another system."""
     status = Path("/proc/self/status")
-    if not status.exists():
-        return "peak memory not measured"
-    return f"peak memory {int(status.read_text().split('VmHWM:')[1].split()[0]) / 1024:,.0f} MB"
+    return int(status.read_text().split(f"{figure}:")[1].split()[0]) / 1024 if status.exists() else math.nan
+
+
+def peak_memory():
+    return f"peak memory {megabytes('VmHWM'):,.0f} MB"
