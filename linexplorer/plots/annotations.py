@@ -10,6 +10,7 @@ from linexplorer.analysis.results import Fit, Results
 from linexplorer.plots.frame import Frame
 from linexplorer.plots.plot import Labels, Points
 
+_LONGEST_EQUATION = 110
 MOST_LABELS = 400
 
 
@@ -19,7 +20,8 @@ def fit_notes(results: Results) -> Iterator[str]:
         return
     if fit.with_flagged is not None and results.document.display.lines == "with":
         fit = fit.with_flagged
-    yield equation(fit)
+    shortening = (equation(fit, most_terms) for most_terms in (4, 3, 2))
+    yield next((text for text in shortening if len(text) <= _LONGEST_EQUATION), equation(fit, 1))
     scores = [
         headline(fit),
         *(

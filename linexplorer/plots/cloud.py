@@ -58,7 +58,7 @@ def _look(rows: RowStates, column: Column | None) -> Look:
                 own = styles[:plain]
                 marker: Marker = "diamond" if name == "Test" else "square"
                 if column is None:
-                    own = [PointStyle(2 if name == "Test" else 1, marker)]
+                    own = [PointStyle("ink" if name == "Test" else "muted", marker)]
                 styles += [replace(style, hollow=True, size=size, label="") for style in own]
                 key = styles.pop() if column is None else PointStyle("muted", marker, hollow=True, size=size)
                 styles.append(replace(key, label=f"{name} set"))

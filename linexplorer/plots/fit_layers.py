@@ -40,11 +40,11 @@ def drawn_fits(results: Results) -> Iterator[tuple[Fit, Pen]]:
         yield active, main
     else:
         if lines != "with":
-            yield active, replace(main, label=f"{name}, without flagged" if name else "Without flagged")
+            yield active, replace(main, label=f"Without flagged: {name}" if name else "Without flagged")
         if lines != "without":
             yield (
                 active.with_flagged,
-                Pen("alternate", "dashed", label=f"{name}, all rows" if name else "All rows"),
+                Pen("alternate", "dashed", label="All rows"),
             )
     for place_, fit in enumerate(others):
         label = (

@@ -31,6 +31,8 @@ def row_summary(results: Results, row: int) -> list[tuple[str, str]]:
         value = float(column.compute(slice(row, row + 1))[0])
         if np.isfinite(value):
             pairs.append((column.title, column.labels[int(value)] if column.labels else readable(value)))
+    if (fit := results.fit) and fit.offered.mask[row] and not fit.rows.mask[row]:
+        pairs.append(("Not fitted", "a value that the model needs is missing"))
     if results.rows.flagged.mask[row]:
         pairs.append(("Flagged", document.flag_reason(row) or "yes"))
     return pairs

@@ -50,6 +50,8 @@ def _path_plot(fit: Fit, path: Path) -> Plot:
         y = np.vstack([weights[:, drawn], np.full(len(drawn), np.nan)]).T.ravel()
         label = f"{len(drawn):,} more" if drawn == others else f"{len(drawn):,} of {len(others):,} more"
         layers.append(Curve(x, y, "muted", 1.0, opacity=0.3, label=label))
+    # Unnamed terms that swing wide at a tiny λ must not flatten the named ones.
+    reach = 1.5 * sizes[named].max(initial=0.0)
     notes = (
         scale_note(fit, "Each term's weights, as a length over the classes," if several else "Weights"),
         "Refitted without the penalty" * (fit.spec.keep is not None),
@@ -57,7 +59,7 @@ def _path_plot(fit: Fit, path: Path) -> Plot:
     )
     return Plot(
         Axis("λ", span_of(path.lambdas, log=True), log=True),
-        Axis("Weight", span_of(np.append(weights, 0.0))),
+        Axis("Weight", span_of(np.append(weights.clip(-reach, reach), 0.0))),
         tuple(layers),
         notes=tuple(filter(None, notes)),
     )

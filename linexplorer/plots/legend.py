@@ -106,7 +106,7 @@ def _swatch(entry: Entry, x: float, y: float, look: Look) -> Mark:
         hollow = is_hollow(entry.marker, entry.hollow)
         return Dots(np.array([x + half]), np.array([y]), entry.marker, 8.5 * look.scale, colour, hollow)
     if isinstance(entry, Area):
-        return box(Rect(x, y - half, x + 2 * half, y + half), colour, max(entry.opacity, 0.25))
+        return box(Rect(x, y - half, x + 2 * half, y + half), colour, max(entry.opacity, 0.14))
     ends = np.array([x, x + _LINE_SWATCH * look.scale])
     opacity = max(entry.opacity, 0.4) if isinstance(entry, Curve) else 1.0
     return Stroke(

@@ -5,6 +5,7 @@ import numpy as np
 from linexplorer.analysis.cache import Cache
 from linexplorer.analysis.results import Results
 from linexplorer.analysis.row_values import robust_weights
+from linexplorer.analysis.target import MOST_CLASSES
 from linexplorer.feedback import Progress, unwatched
 from linexplorer.plots.annotations import fit_notes, point_labels, slice_note, undrawable
 from linexplorer.plots.cloud import look_of
@@ -31,8 +32,8 @@ def main_plot(
     cache = cache or Cache()
     document, fit = results.document, results.fit
     display = document.display
-    if not document.x or not document.y:
-        return Plot(Axis(), Axis(), message=results.failure)
+    if not document.x or not document.y or _has_too_many_classes(results):
+        return Plot(Axis(visible=False), Axis(visible=False), message=results.failure)
     if fit is not None and display.picture != "slice" and PROJECTIONS[display.picture].applies(fit):
         return PROJECTIONS[display.picture].draw(results, fit, cache, progress)
     frame = frame_of(results, cache, view)
@@ -45,6 +46,8 @@ def main_plot(
             (behind if isinstance(layer, Shading | Area) else in_front).append(layer)
         on_axes = {document.x, document.y, *([display.colour] if results.groups else [])}
         notes = [*fit_notes(results), *slice_note(fit, on_axes)]
+        if cloud.opacity is not None:
+            notes[1] += "   Fainter points count less"
     if document.guess or document.recipe or display.geometry or display.residuals != "none":
         from linexplorer.plots.classroom_layers import classroom_layers
 
@@ -80,6 +83,11 @@ def main_plot(
     )
 
 
+def _has_too_many_classes(results: Results) -> bool:
+    name = results.document.class_
+    return results.fit is None and bool(name) and len(results.table[name].levels) > MOST_CLASSES
+
+
 def _cloud(results: Results, frame: Frame, cache: Cache) -> Points:
     look, fit = look_of(results, cache), results.fit
     x, y = frame.x.positions, frame.y.positions
@@ -91,5 +99,5 @@ def _cloud(results: Results, frame: Frame, cache: Cache) -> Points:
         return cache.get(("cloud", frame.x, frame.y, look), lambda: look.points(x, y))
     return cache.get(
         ("cloud", frame.x, frame.y, look, fit.solution),
-        lambda: look.points(x, y, 0.55 + 0.45 * np.nan_to_num(robust_weights(fit), nan=1.0)),
+        lambda: look.points(x, y, 0.4 + 0.6 * np.nan_to_num(robust_weights(fit), nan=1.0)),
     )

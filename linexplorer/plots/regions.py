@@ -92,7 +92,8 @@ def shading(field: Field) -> Shading:
     elif isinstance(solution, LinearSolution) and classes == 2:
         sureness = np.tanh(np.abs(scores[1] + solution.cut) / 2)  # which is 2P − 1
     else:
-        chance = 1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)
+        with np.errstate(invalid="ignore"):  # far out, every class may score −∞
+            chance = 1 / np.exp(scores - scores.max(axis=0)).sum(axis=0)
         sureness = np.nan_to_num((chance - 1 / classes) / (1 - 1 / classes))
     spans = (float(field.x[0]), float(field.x[-1])), (float(field.y[0]), float(field.y[-1]))
     return Shading(

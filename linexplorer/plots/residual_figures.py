@@ -122,7 +122,7 @@ def _trend(x: Floats, y: Floats) -> Iterator[Curve]:
     """Through the means of runs of x that hold about equally many rows."""
     known = np.isfinite(x) & np.isfinite(y)
     x, y = x[known], y[known]
-    if (bins := min(_TREND_BINS, len(x) // 8)) >= 3:
+    if (bins := min(_TREND_BINS, len(x) // 30)) >= 3:
         edges = np.quantile(x[:: max(1, len(x) // 20_000)], np.arange(1, bins) / bins)
         runs = np.searchsorted(edges, x)
         counts = np.bincount(runs)

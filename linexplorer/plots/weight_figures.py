@@ -16,7 +16,7 @@ from linexplorer.plots.marks import boxes
 from linexplorer.plots.plot import Area, Axis, Colour, Labels, Layer, Plot, Rule, Shading
 from linexplorer.plots.regions import class_colours
 
-_MOST_BARS = 12
+_MOST_BARS = 10
 _CLASSES_IN_A_ROW = 13
 _SIGNS: tuple[Colour, Colour] = (0, "fit")
 _SIDE = 0.92
@@ -33,25 +33,23 @@ def weight_bars(results: Results, cache: Cache, progress: Progress) -> Plot:
     assert fit.linear is not None
     weights = fit.linear.weights * fit.linear.scales
     sizes = np.hypot.reduce(weights, axis=0, initial=0.0)
-    terms = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_BARS])
-    shown, places, width = weights[:, terms], np.arange(len(terms), dtype=np.float64), 0.8 / len(weights)
+    terms = np.argsort(-sizes, kind="stable")[:_MOST_BARS][::-1]
+    shown, places, depth = weights[:, terms], np.arange(len(terms), dtype=np.float64), 0.8 / len(weights)
 
-    def bars(slot: int, heights: Floats, colour: Colour, label: str = "") -> Area:
-        left = places - 0.4 + slot * width
-        return Area(*boxes(left, heights, left + width, np.zeros(len(terms))), colour, 0.85, label)
+    def bars(slot: int, lengths: Floats, colour: Colour, label: str = "") -> Area:
+        top = places + 0.4 - slot * depth
+        return Area(*boxes(np.zeros(len(terms)), top, lengths, top - depth), colour, 0.85, label)
 
     if len(weights) == 1:
         layers = [bars(0, np.minimum(shown[0], 0), _SIGNS[0]), bars(0, np.maximum(shown[0], 0), _SIGNS[1])]
     else:
         layers = list(map(bars, range(len(shown)), shown, class_colours(fit), fit.target.classes))
-    notes = [scale_note(fit), f"{np.count_nonzero(sizes):,} of {len(sizes):,} terms have a weight"]
-    if len(terms) < len(sizes):
-        notes.append(f"The {len(terms)} largest are shown")
+    note = f"{np.count_nonzero(sizes):,} of {len(sizes):,} terms have a weight"
     return Plot(
+        Axis(scale_note(fit, "Weight"), span_of(np.append(shown, 0.0))),
         Axis("", (-0.6, len(terms) - 0.4), levels=tuple(_level_first(fit, term) for term in terms)),
-        Axis("Weight", span_of(np.append(shown, 0.0))),
-        (*layers, Rule("y", 0.0, dash="solid")),
-        notes=tuple(notes),
+        (*layers, Rule("x", 0.0, dash="solid")),
+        notes=(note + f"; the {len(terms)} largest are shown" * (len(terms) < len(sizes)),),
     )
 
 

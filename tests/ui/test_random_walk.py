@@ -243,8 +243,7 @@ def test_any_order_of_actions(seed, qtbot, tmp_path, monkeypatch):
                     raise exceptions[0][1]
     finally:
         print(*walker.trail[-15:], msgspec.json.encode(window.store.document).decode(), sep="\n")
-        while window.store.has_tasks:
-            window.wait_until_idle()
+        window.wait_until_idle()
         window.store.refit()  # so that it closes in the middle of a fit
         window.store.history.setClean()
         window.close()

@@ -11,6 +11,8 @@ from linexplorer.plots.plot import Points, PointStyle
 from linexplorer.plots.raster import MOST_MARKERS, RARE_DIAMETER
 
 MOST_RINGED = 60
+_MOST_GATHERED = 500_000
+"""Copying out more points would hold up the window, so the rest are masked instead."""
 _FADED = 0.45
 
 
@@ -19,6 +21,9 @@ def highlighted(points: Points, selection: Mask) -> Points | None:
     if points.rows is None or not len(selection):
         return None
     if isinstance(points.rows, str):
+        if len(selection) == len(points.x) and np.count_nonzero(selection) > _MOST_GATHERED:
+            drawn = selection if points.style_of is None else selection & (points.style_of >= 0)
+            return Points(points.x, points.y, (PointStyle("accent"),), drawn.view(np.int8) - np.int8(1))
         chosen = np.flatnonzero(selection[: len(points.x)])
     else:
         chosen = np.flatnonzero(selection.take(points.rows, mode="clip"))
