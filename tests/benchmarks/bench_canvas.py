@@ -11,12 +11,12 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.export.figure import FigureOptions, render_figure
 from linexplorer.plots.plot import CLASS_MARKERS, Axis, Curve, Plot, Points, PointStyle, Shading, View
 from linexplorer.ui.canvas.canvas import Canvas
 from linexplorer.ui.canvas.gestures import Tool
+from tests.benchmarks.timing import Timing, median_time
 
 SIZE = (900, 560)
 SPAN = (-6.0, 6.0)

@@ -7,12 +7,12 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, LassoCV, LinearRegression, Ridge, RidgeCV
 from sklearn.model_selection import PredefinedSplit
-from tests.benchmarks.timing import Timing, median_time
 
 from linexplorer.engine.design import Design
 from linexplorer.engine.least_squares import LeastSquares
 from linexplorer.engine.models import MODELS
 from linexplorer.engine.problem import Problem, Settings
+from tests.benchmarks.timing import Timing, median_time
 
 
 def _data(rows, terms, tails=None):
