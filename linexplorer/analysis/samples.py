@@ -38,7 +38,9 @@ def open_sample(name: str, progress: Progress = unwatched) -> Project:
     sample = samples().get(name)
     if sample is None:
         raise UserError(f"There is no sample “{name}”. There are: {', '.join(samples())}.")
-    options = ReadOptions("utf-8", columns=tuple(ColumnOptions(column, "category") for column in sample.categories))
+    options = ReadOptions(
+        "utf-8", columns=tuple(ColumnOptions(column, "category") for column in sample.categories)
+    )
     table = read_table(resource("samples", sample.file), options, progress)
     # A sample is no file of the user's, to reload or to name in a saved project.
     table = replace(table, name=name, origin=replace(table.origin, path=""))

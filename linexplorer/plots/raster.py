@@ -79,7 +79,9 @@ def cloud_marks(points: Points, frame: Scales, look: Look, progress: Progress = 
     rare = _rare_limit([len(members) for _, members in groups])
     if count <= MOST_MARKERS:
         # In a small frame, such as a cell of a grid, fewer points make a crowd.
-        crowd = int(max(count, points.among) * max(1.0, _ROOMY * look.scale**2 / (frame.x.length * frame.y.length)))
+        crowd = int(
+            max(count, points.among) * max(1.0, _ROOMY * look.scale**2 / (frame.x.length * frame.y.length))
+        )
         return [
             _dots(points, style, members, frame, look, crowd, len(members) <= rare)
             for style, members in groups

@@ -35,7 +35,7 @@ def create_application() -> QApplication:
     apply_scheme()
     application.styleHints().colorSchemeChanged.connect(apply_scheme)
     # A worker that is busy in Python hands over sooner, so the window keeps its frames.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     return application
 
 

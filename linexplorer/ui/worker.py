@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linexplorer.analysis.cache import Cache
 from linexplorer.feedback import Cancelled, Progress
@@ -14,6 +14,9 @@ from linexplorer.feedback import Cancelled, Progress
 T = TypeVar("T")
 Job = Callable[[Cache, Progress], T]
 """Runs on a worker, so it must hold no Qt object: only frozen state."""
+_HEARTBEAT_MS = 10
+_STARVED_SECONDS = 0.04
+_GIVE_WAY_SECONDS = 0.015
 
 
 @dataclass
@@ -24,8 +27,14 @@ class Ticket:
     started: float = 0.0
     share: float = 0.0
     cancelled: bool = False
+    heartbeat: float = 0.0
+    """When the UI thread was last seen in its event loop."""
 
     def report(self, share: float) -> None:
+        if time.monotonic() - self.heartbeat > _STARVED_SECONDS:
+            # A loop of small numpy calls takes the GIL back before the window can get it.
+            time.sleep(_GIVE_WAY_SECONDS)
+            self.heartbeat = time.monotonic()
         if self.cancelled:
             raise Cancelled
         self.share = share
@@ -54,6 +63,8 @@ class Lane(QObject):
         self._waiting: dict[object, _Request] = {}
         self._running: _Request | None = None
         self._closed = False
+        self._pulse = QTimer(self, interval=_HEARTBEAT_MS)
+        self._pulse.timeout.connect(self._beat)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -112,9 +123,17 @@ class Lane(QObject):
     def _start_next(self) -> None:
         self._running = request = self._waiting.pop(next(iter(self._waiting))) if self._waiting else None
         if request:
-            request.ticket.started = time.monotonic()
+            request.ticket.started = request.ticket.heartbeat = time.monotonic()
+            if not self._pulse.isActive():
+                self._pulse.start()
             future = self._executor.submit(_run, request.job, self._cache, request.ticket)
             future.add_done_callback(self._finished.emit)
+
+    def _beat(self) -> None:
+        if self._running:
+            self._running.ticket.heartbeat = time.monotonic()
+        else:
+            self._pulse.stop()
 
     def _deliver(self, future: "Future[Any]") -> None:
         request = self._running

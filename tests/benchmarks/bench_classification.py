@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from timing import Timing, median_time
 
 from linexplorer.engine.design import Design
 from linexplorer.engine.logistic import Logistic
 from linexplorer.engine.path import coefficient_path, lambda_grid
 from linexplorer.engine.problem import Problem, Settings
+from tests.benchmarks.timing import Timing, median_time
 
 ACCURACY = 1e-6
 DIGITS = Path(__file__).parents[2] / "resources" / "samples" / "mnist_5k.csv.gz"

@@ -2,21 +2,20 @@
 
 import os
 import tempfile
-import time
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
 from linexplorer.analysis.sources import open_source
 from linexplorer.ui.application import create_application, show_window
 from tests.benchmarks.timing import Timing
+from tests.benchmarks.watching import spin, watched
 
 TARGET_SECONDS = 0.1
 SCATTERED_ROWS = 100_000
@@ -40,22 +39,14 @@ def window_and_folder():
 
 
 def stall(window, work, *steps):
-    """The longest gap between the ticks of a 1 ms timer, from the first step until the last has settled."""
-    ticks = [time.perf_counter()]
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    for step in steps:
-        step()
-        ticks.append(time.perf_counter())
-        window.wait_until_idle()
-        while window.session.recovery.lane.ticket:
-            time.sleep(0.001)
-            QApplication.processEvents()
-    ticks.append(time.perf_counter())
-    timer.stop()
-    longest = max(later - earlier for earlier, later in pairwise(ticks))
-    return Timing(work, longest, target_seconds=TARGET_SECONDS, note=f"done in {ticks[-1] - ticks[0]:.2f} s")
+    """From the first step until the last has settled."""
+    with watched() as watch:
+        for step in steps:
+            step()
+            window.wait_until_idle()
+            while window.session.recovery.lane.ticket:
+                spin(0.001)
+    return Timing(work, watch.stall, target_seconds=TARGET_SECONDS, note=f"done in {watch.seconds:.2f} s")
 
 
 def stalls(n_rows, n_columns):

@@ -9,12 +9,12 @@ import math
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from timing import Timing, median_time
 
 from linexplorer.analysis.document import Recipe
 from linexplorer.analysis.generating import generated_project
 from linexplorer.ui.application import create_application, show_window
 from linexplorer.ui.canvas.gestures import Tool
+from tests.benchmarks.timing import Timing, median_time
 
 FRAME = 1 / 60
 
