@@ -1,5 +1,6 @@
 """The commands. Only the window's imports Qt."""
 
+import atexit
 import gc
 import io
 import os
@@ -34,6 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")  # a Windows pipe would refuse λ
+    if command and argv is None:
+        # The process is ours and brief, and searching what the imports made for cycles would take a tenth of it.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         return _COMMANDS[command](parser_for(command).parse_args(words)) or 0
     except UserError as error:
