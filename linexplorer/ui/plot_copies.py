@@ -49,7 +49,7 @@ def copy_as_shown(store: Store, widget: Shown) -> None:
 
 
 def copy_figure(store: Store, figure: Figure, view: View | None, options: FigureOptions) -> None:
-    finest = int(math.sqrt(_MOST_COPIED_PIXELS / (options.width * options.height)))
+    finest = int(math.sqrt(_MOST_COPIED_PIXELS / max(options.width * options.height, 1.0)))
     options = replace(options, dpi=min(options.dpi, finest))
 
     def put(png: bytes) -> None:
