@@ -69,8 +69,9 @@ class StatusBar(QStatusBar):
             self._poll.stop()
 
     def _count_rows(self) -> None:
-        if self._counted is not self.store.results.rows:
-            self._counted = self.store.results.rows
+        results = self.store.results
+        if self._counted != (state := (results.rows, len(results.notices))):
+            self._counted = state
             self._show_rows()
 
     def _show_rows(self) -> None:
@@ -78,6 +79,8 @@ class StatusBar(QStatusBar):
         total = results.table.n_rows - len(results.table.deleted)
         counts = {"filtered out": total - results.rows.shown.count, "flagged": results.rows.flagged.count}
         parts = [counted(total, "row"), *(f"{count:,} {state}" for state, count in counts.items() if count)]
+        if results.notices:  # as the panel may be closed, or behind another on a small screen
+            parts.append(f"{counted(len(results.notices), 'notice')} in Results")
         if selection is not None:
             parts.append(f"{np.count_nonzero(selection):,} selected (F flags them)")
         self.rows.setText("   ·   ".join(parts))

@@ -453,3 +453,7 @@ def test_a_year_or_a_code_is_not_the_first_target(explore):
         pd.DataFrame({"size": rows**0.5, "price": rows**1.1, "origin": rows % 3, "Year": 1900 + rows})
     )
     assert window.store.document.y == "price"
+
+
+def test_the_status_bar_counts_the_notices(explore):
+    assert "1 notice in Results" in explore("sample:penguins").statusBar().rows.text()
