@@ -44,10 +44,7 @@ def with_fits(results: Results, cache: Cache, progress: Progress = unwatched) ->
     notices = [*fit_notices(fits[0], results, cache), *results.notices]
     for spec in document.fits[1:]:
         try:
-            fit = fit_rows(
-                results.table, spec, document.variables(spec), results.rows.kept, cache, progress, infer=True
-            )
-            fits.append(_with_held_out(fit, results, cache, progress))
+            fits.append(_scored_fit(results, spec, results.rows.kept, cache, progress))
         except UserError as error:
             notices.append(Notice("overlay", f"{fit_label(spec)} is not shown. {error}"))
     groups = _group_fits(results, notices, cache, progress) if document.display.by_group else ()
@@ -76,24 +73,21 @@ def _margin(fit: Fit, cache: Cache, progress: Progress) -> LinearSolution | None
 
 def _active_fit(results: Results, cache: Cache, progress: Progress) -> Fit:
     document, rows = results.document, results.rows
-
-    def fitted(offered: Subset) -> Fit:
-        fit = fit_rows(
-            results.table, document.fit, document.variables(), offered, cache, progress, infer=True
-        )
-        return _with_held_out(fit, results, cache, progress)
-
-    fit = fitted(rows.kept)
+    fit = _scored_fit(results, document.fit, rows.kept, cache, progress)
     if rows.kept.count == rows.training.count:
         return fit
-    other = fitted(rows.training)
+    other = _scored_fit(results, document.fit, rows.training, cache, progress)
     other = replace(other, scores={**other.scores, "kept": score_on(other, rows.kept, cache, progress)})
     return replace(
         fit, with_flagged=other, scores={**fit.scores, "all": score_on(fit, rows.training, cache, progress)}
     )
 
 
-def _with_held_out(fit: Fit, results: Results, cache: Cache, progress: Progress) -> Fit:
+def _scored_fit(results: Results, spec: FitSpec, offered: Subset, cache: Cache, progress: Progress) -> Fit:
+    """With its inference, and its scores on any held-out sets."""
+    fit = fit_rows(
+        results.table, spec, results.document.variables(spec), offered, cache, progress, infer=True
+    )
     sets, flagged = results.rows.sets, results.rows.flagged
     if sets is None:
         return fit

@@ -6,7 +6,7 @@ from pathlib import Path
 from linexplorer import __version__
 from linexplorer.analysis.atomic import replacing
 from linexplorer.analysis.formatting import counted
-from linexplorer.analysis.results import Fit, Results
+from linexplorer.analysis.results import Fit, Results, fit_of
 from linexplorer.data.column import Column
 from linexplorer.export.script_data import cleaned_path, plain_source, reading, write_cleaned
 from linexplorer.export.script_language import PYTHON, Language, R, Writer
@@ -29,9 +29,7 @@ def write_script(
     """
     if path.suffix.lower() not in _LANGUAGES:
         raise UserError(f"A script's name must end in .py or .R, and “{path.name}” does not.")
-    fit, table = results.fit, results.table
-    if fit is None:
-        raise UserError(results.failure or "There is no fit to reproduce.")
+    fit, table = fit_of(results), results.table
     language, fitting = _LANGUAGES[path.suffix.lower()]
     recipe = recipe_for(fit, language.name, portion(progress, 0, 3))
     imports, ending = fitting(recipe)

@@ -17,7 +17,7 @@ from linexplorer.ui.canvas.figure_view import FigureView
 from linexplorer.ui.store import Store
 from linexplorer.ui.widgets.chooser import Chooser
 from linexplorer.ui.widgets.properties import having
-from linexplorer.ui.widgets.text import tooltip
+from linexplorer.ui.widgets.side_panel import titled_button
 
 _KINDS = [(kind, kind.capitalize()) for kind in get_args(Kind)]
 _Event = QEvent.Type
@@ -95,10 +95,7 @@ class ColumnDetail(QWidget):
         return False
 
     def _button(self, text: str, tip: str, place: int, press: Callable[[], object]) -> QPushButton:
-        button = having(
-            QPushButton(text), objectName=text, accessibleName=text, toolTip=tooltip(tip), minimumWidth=40
-        )
-        button.clicked.connect(lambda: press())
+        button = having(titled_button(text, tip, press), minimumWidth=40)
         self._grid.addWidget(button, *divmod(place, 2))
         return button
 

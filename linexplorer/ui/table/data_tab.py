@@ -33,13 +33,12 @@ class DataTab(LiveWidget):
     def refresh(self) -> None:
         model, results = self.view.rows, self.store.results
         flags_changed = model.results.rows is not results.rows
-        if model.show_results(results):
+        if reshaped := model.show_results(results):
             self._show_sort_indicator()
-        elif not flags_changed:
+        if reshaped or flags_changed:
+            self.view.viewport().update()
+        else:
             self.view.repaint_results()
-            self._bring_order_up_to_date()
-            return
-        self.view.viewport().update()
         self._bring_order_up_to_date()
 
     def _forget_sort(self) -> None:
@@ -92,10 +91,8 @@ class DataTab(LiveWidget):
 
         def fail(error: Exception) -> None:
             finish(None)
-            self._sort, self._sorted_for = (
-                _FILE_ORDER,
-                None,
-            )  # the heading must not claim an order that never came
+            # The heading must not claim an order that never came.
+            self._sort, self._sorted_for = _FILE_ORDER, None
             self._show_sort_indicator()
             self._bring_order_up_to_date()
             self.store.report(error)
